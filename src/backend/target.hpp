@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ampforge::backend {
+
+/// What runs a kernel.
+enum class Target : std::uint8_t { interpreter, avx2, avx512, cuda };
+
+[[nodiscard]] std::string_view name(Target target);
+/// The processor's name, for reports.
+[[nodiscard]] std::string hardware(Target target);
+
+[[nodiscard]] bool available(Target target);
+[[nodiscard]] std::vector<Target> available_targets();
+[[nodiscard]] Target best_cpu_target();
+
+/// The target for a `--device` value: auto, cpu, or a target's name. Throws InputError if it cannot be had.
+/// `operations` estimates the job's arithmetic; `auto` takes the GPU only if that repays its start-up.
+[[nodiscard]] Target choose_target(std::string_view device, double operations);
+
+}  // namespace ampforge::backend

@@ -1,0 +1,7 @@
+#include "core/version.hpp"
+
+namespace ampforge {
+
+std::string_view version() { return AMPFORGE_VERSION; }
+
+}  // namespace ampforge

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "graph/table.hpp"
+
+namespace ampforge::graph {
+
+/// The body of a loop over the rows of an index table.
+struct Routine {
+  std::vector<Node> nodes;
+  int row_width = 0;                ///< Words in a row: scratch addresses, then one index if it has coefficients.
+  bool reads_coefficients = false;
+};
+
+/// One loop. Its rows are independent of each other, and of all steps since the last barrier.
+struct Step {
+  int routine = 0;
+  std::uint32_t first_word = 0;
+  std::uint32_t rows = 1;
+  bool barrier_after = true;
+};
+
+/// What a back end compiles: a sequence of loops, run for each event. An unrolled kernel is one routine run once.
+struct Kernel {
+  std::vector<Routine> routines;
+  std::vector<Step> steps;
+  std::vector<std::uint32_t> words;
+  std::vector<double> coefficients;
+  std::uint32_t scratch_units = 0;  ///< Per event. An f32 takes one unit and an f64 two, at an even address.
+
+  /// Arithmetic operations executed per event; a fused multiply-add counts once.
+  [[nodiscard]] std::uint64_t operations() const;
+};
+
+/// A block with access to the arguments of a launch: batches of columns, tables and parameters, each by number.
+class Trace {
+ public:
+  Trace() = default;
+  Trace(const Trace&) = delete;
+  Trace& operator=(const Trace&) = delete;
+
+  [[nodiscard]] Real input(int batch, int column);
+  [[nodiscard]] Real parameter(int index);
+  [[nodiscard]] Table table(int binding) { return {block_, binding}; }
+  [[nodiscard]] Integer event_index() { return {block_, {Op::event_index, Type::integer}}; }
+  void output(int batch, int column, const Real& value);
+
+  [[nodiscard]] Block& block() { return block_; }
+  /// The unrolled kernel that computes the outputs.
+  [[nodiscard]] Kernel kernel() const;
+
+ private:
+  Block block_;
+};
+
+}  // namespace ampforge::graph
