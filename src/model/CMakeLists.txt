@@ -1,0 +1,16 @@
+ampforge_folder(model USES core)
+
+# Embeds models/MODEL/FILE. A file NAME.ufo is the NAME.py of a UFO: data in Python's syntax, never run.
+file(GLOB model_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/models/*/*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${model_files})
+set(entries "")
+foreach(path IN LISTS model_files)
+  cmake_path(GET path PARENT_PATH folder)
+  cmake_path(GET folder FILENAME model)
+  cmake_path(GET path FILENAME name)
+  string(REGEX REPLACE "\\.ufo$" ".py" name ${name})
+  file(READ ${path} text)
+  string(APPEND entries "    {\"${model}\", \"${name}\", R\"embedded(${text})embedded\"},\n")
+endforeach()
+configure_file(built_in_files.cpp.in built_in_files.cpp @ONLY)
+target_sources(ampforge_model PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/built_in_files.cpp)

@@ -1,0 +1,74 @@
+#include "model/card.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <span>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace ampforge::model {
+namespace {
+
+using Words = std::span<const std::string_view>;
+
+std::optional<int> parse_code(std::string_view word) {
+  if (word.starts_with('+')) word.remove_prefix(1);
+  int code = 0;
+  const auto [end, error] = std::from_chars(word.begin(), word.end(), code);
+  return error == std::errc{} && end == word.end() ? std::optional(code) : std::nullopt;
+}
+
+/// Leading integers are the code, and the rest, at least one word, is the value.
+CardEntry parse_entry(const std::string& block, Words words, int line) {
+  CardEntry entry{{block, {}}, {}, line};
+  for (; words.size() > 1; words = words.subspan(1)) {
+    const std::optional<int> code = parse_code(words.front());
+    if (!code) break;
+    entry.key.code.push_back(*code);
+  }
+  entry.value = fmt::format("{}", fmt::join(words, " "));
+  return entry;
+}
+
+/// The ratio, the number of daughters and their codes.
+bool is_branching_ratio(Words words) {
+  return words.size() > 2 && parse_number(words[0]) && parse_code(words[1]);
+}
+
+}  // namespace
+
+std::string to_string(const CardKey& key) {
+  return fmt::format("{}{}{}", key.block, key.code.empty() ? "" : " ", fmt::join(key.code, " "));
+}
+
+std::string Card::where(const CardEntry& entry) const { return fmt::format("{}:{}", place, entry.line); }
+
+Card parse_card(std::string_view text, std::string place) {
+  Card card{std::move(place), {}};
+  std::string block;
+  int number = 0;
+  for (const std::string_view line : split_lines(text)) {
+    ++number;
+    const std::vector<std::string_view> words = split_words(line.substr(0, line.find('#')));
+    if (words.empty()) continue;
+    const std::string head = lowercase(words[0]);
+    if (head == "block" && words.size() > 1 && lowercase(words[1]) != "decay") {
+      block = lowercase(words[1]);
+    } else if (head == "decay" && words.size() > 2) {
+      block = head;
+      card.entries.push_back(parse_entry(block, Words(words).subspan(1), number));
+    } else if (head == "xsection") {
+      block = head;
+    } else if (block.empty() || head == "block" || (block == "decay" && !is_branching_ratio(words))) {
+      throw InputError("{}:{}: expected 'BLOCK name' or 'DECAY code width', not '{:.60}'", card.place, number,
+                       trim(line));
+    } else if (block != "decay") {
+      card.entries.push_back(parse_entry(block, words, number));
+    }
+  }
+  return card;
+}
+
+}  // namespace ampforge::model

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ampforge::model {
+
+/// An entry's place in a param card. A width is in the block "decay" under its PDG code.
+struct CardKey {
+  std::string block;  ///< In lower case.
+  std::vector<int> code;
+
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads defaulted comparisons
+  auto operator<=>(const CardKey&) const = default;
+};
+
+/// Such as "mass 6".
+[[nodiscard]] std::string to_string(const CardKey& key);
+
+struct CardEntry {
+  CardKey key;
+  std::string value;  ///< As written: blocks that a model does not use may hold any text.
+  int line = 0;
+};
+
+/// A card in the SUSY Les Houches Accord's format (hep-ph/0311123), without its branching ratios.
+struct Card {
+  std::string place;  ///< The file's name for messages.
+  std::vector<CardEntry> entries;
+
+  [[nodiscard]] std::string where(const CardEntry& entry) const;
+};
+
+[[nodiscard]] Card parse_card(std::string_view text, std::string place);
+
+}  // namespace ampforge::model

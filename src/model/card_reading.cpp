@@ -1,0 +1,188 @@
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "core/text.hpp"
+#include "model/inputs.hpp"
+
+namespace ampforge::model {
+namespace {
+
+/// Cards are written with seven digits, and not every copy of a value is rounded alike.
+constexpr double card_precision = 1e-6;
+
+/// The Les Houches accords define more of these blocks than any one model uses.
+bool is_accord_block(const std::string& block) {
+  static const std::set<std::string> blocks{
+      "sminputs", "modsel", "minpar", "extpar", "spinfo",  "dcinfo",  "qnumbers", "xsection",
+      "gauge",    "hmix",   "msoft",  "alpha",  "stopmix", "sbotmix", "staumix",  "au",
+      "ad",       "ae",     "yu",     "yd",     "ye",      "vckmin",  "upmnsin",  "msq2in",
+      "msu2in",   "msd2in", "msl2in", "mse2in", "tuin",    "tdin",    "tein"};
+  return blocks.contains(block);
+}
+
+struct Given {
+  const CardEntry* entry;
+  double value;
+};
+
+/// A card's entries for the external parameters of one model, whatever the restriction.
+class CardValues {
+ public:
+  CardValues(const Ufo& ufo, const ModelFiles& files, const Card& card)
+      : ufo_(ufo), files_(files), card_(card) {
+    for (const UfoParameter& parameter : ufo.parameters) {
+      if (!parameter.key) continue;
+      keys_.insert(*parameter.key);
+      if (std::ranges::count(blocks_, parameter.key->block) == 0) blocks_.push_back(parameter.key->block);
+    }
+    for (const CardEntry& entry : card.entries) add(entry);
+  }
+
+  /// Why the restriction that made `inputs` cannot take the card, or nothing. Sets the values if it can.
+  std::optional<std::string> apply(std::vector<Input>& inputs) const {
+    for (int index = 0; Input & input : inputs) {
+      const auto found = given_.find(input.key);
+      if (input.source == index++) {
+        if (found != given_.end()) input.value = found->second.value;
+        continue;
+      }
+      if (input.source != no_source) input.value = input.sign * inputs[input.source].value;
+      if (found == given_.end()) continue;
+      const Given& given = found->second;
+      if (std::abs(given.value - input.value) <= card_precision * std::abs(input.value)) continue;
+      const std::string rule =
+          input.source == no_source
+              ? fmt::format("fixes it to {}", input.value)
+              : fmt::format("ties it to {}, which makes it {}", describe(inputs[input.source]), input.value);
+      return fmt::format("{}: {} is {}, but the model's restriction {}", card_.where(*given.entry),
+                         describe(input), given.value, rule);
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] const Input* first_missing(const std::vector<Input>& inputs) const {
+    for (int index = 0; const Input& input : inputs) {
+      if (input.source == index++ && !given_.contains(input.key)) return &input;
+    }
+    return nullptr;
+  }
+
+  [[nodiscard]] std::string describe(const Input& input) const {
+    return fmt::format("{} ({})", to_string(input.key), ufo_.parameters[input.parameter].name);
+  }
+
+ private:
+  void add(const CardEntry& entry) {
+    const std::string& block = entry.key.block;
+    if (keys_.contains(entry.key)) return add_value(entry);
+    if (is_accord_block(block) && (parse_number(entry.value) || std::ranges::count(blocks_, block) == 0))
+      return;
+    if (block == "mass" || block == "decay" || std::ranges::count(blocks_, block) != 0) {
+      return check_surplus(entry);
+    }
+    if (!foreign_blocks_.insert(block).second) return;
+    const std::string hint = suggestion(block, blocks_);
+    if (!hint.empty()) {
+      throw InputError("{}: model {} has no block '{}'{}; correct or remove it", card_.where(entry),
+                       files_.name, block, hint);
+    }
+  }
+
+  [[nodiscard]] double number(const CardEntry& entry) const {
+    if (const std::optional<double> value = parse_number(entry.value)) return *value;
+    if (lowercase(entry.value).starts_with("auto")) {
+      throw InputError("{}: automatic widths are not supported; give {} in GeV", card_.where(entry),
+                       to_string(entry.key));
+    }
+    throw InputError("{}: expected a code and a number in block {}, but '{:.60}' is no number",
+                     card_.where(entry), entry.key.block, entry.value);
+  }
+
+  void add_value(const CardEntry& entry) {
+    const double value = number(entry);
+    if (entry.key.block == "decay" && value < 0) {
+      throw InputError("{}: the width of {} is negative", card_.where(entry), to_string(entry.key));
+    }
+    const Given& first = given_.try_emplace(entry.key, Given{&entry, value}).first->second;
+    if (first.value != value) {
+      throw InputError("{}: {} is {} here but {} on line {}; keep one", card_.where(entry),
+                       to_string(entry.key), value, first.value, first.entry->line);
+    }
+  }
+
+  /// An entry that is no parameter is harmless if it is zero or repeats what the model derives, such as MW.
+  void check_surplus(const CardEntry& entry) const {
+    const CardKey& key = entry.key;
+    const std::string where = card_.where(entry);
+    if (key.code.empty()) {
+      throw InputError("{}: expected a code and a number in block {}, not '{:.60}'", where, key.block,
+                       entry.value);
+    }
+    const double value = number(entry);
+    if (value == 0) return;
+    if ((key.block == "mass" || key.block == "decay") && key.code.size() == 1) {
+      if (std::ranges::count(ufo_.gauge_codes, key.code[0]) != 0) return;
+      const auto particle = std::ranges::find(ufo_.particles, key.code[0], &Particle::pdg);
+      if (particle != ufo_.particles.end()) {
+        const UfoParameter& parameter =
+            ufo_.parameters[key.block == "mass" ? particle->mass : particle->width];
+        if (parameter.key) return check_shared(entry, *parameter.key);
+        if (parameter.name != "ZERO") return;
+        throw InputError("{}: {} is {}, but model {} has it zero for {} under every restriction; set it to 0",
+                         where, to_string(key), value, files_.name, particle->name);
+      }
+    }
+    throw InputError(
+        "{}: model {} has no parameter {}; correct or remove the line, or choose the card's model", where,
+        files_.name, to_string(key));
+  }
+
+  /// `entry` is the mass or width of a particle that takes it from the entry `source`.
+  void check_shared(const CardEntry& entry, const CardKey& source) const {
+    const auto found = std::ranges::find(card_.entries, source, &CardEntry::key);
+    if (found == card_.entries.end()) return;
+    if (std::abs(number(*found) - number(entry)) <= card_precision * std::abs(number(entry))) return;
+    throw InputError("{}: model {} takes {} from {}; make the two equal", card_.where(entry), files_.name,
+                     to_string(entry.key), to_string(source));
+  }
+
+  const Ufo& ufo_;
+  const ModelFiles& files_;
+  const Card& card_;
+  std::set<CardKey> keys_;
+  std::vector<std::string> blocks_;
+  std::set<std::string> foreign_blocks_;
+  std::map<CardKey, Given> given_;
+};
+
+/// The restriction with the fewest free parameters that takes the card's values.
+std::string tightest_restriction(const Ufo& ufo, const ModelFiles& files, const CardValues& values) {
+  std::pair<int, std::string> best{std::numeric_limits<int>::max(), "full"};
+  for (const std::string& restriction : files.restrictions()) {
+    std::vector<Input> inputs = restricted_inputs(ufo, files, restriction);
+    int free = 0;
+    for (int index = 0; const Input& input : inputs) free += input.source == index++ ? 1 : 0;
+    if (free < best.first && !values.apply(inputs)) best = {free, restriction};
+  }
+  return best.second;
+}
+
+}  // namespace
+
+std::vector<Input> inputs_from_card(const Ufo& ufo, const ModelChoice& choice, const Card& card) {
+  const CardValues values(ufo, choice.files, card);
+  std::vector<Input> inputs = restricted_inputs(ufo, choice.files, choice.restriction);
+  if (const Input* missing = values.first_missing(inputs)) {
+    throw InputError("{} lacks {}; add it (the model's default is {})", card.place, values.describe(*missing),
+                     missing->value);
+  }
+  if (const std::optional<std::string> conflict = values.apply(inputs)) {
+    throw InputError("{}; use the model {}-{}", *conflict, choice.files.name,
+                     tightest_restriction(ufo, choice.files, values));
+  }
+  return inputs;
+}
+
+}  // namespace ampforge::model

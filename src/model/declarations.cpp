@@ -1,0 +1,311 @@
+#include "model/declarations.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+#include <unordered_map>
+
+#include "model/formula.hpp"
+
+// Expressions are trees of bounded depth, and each of a fixed set of modules is imported once.
+// NOLINTBEGIN(misc-no-recursion)
+namespace ampforge::model {
+namespace {
+
+using Kind = Expression::Kind;
+using Names = std::unordered_map<std::string, Value>;
+
+/// Text that joining and naming strings may add to what the files hold.
+constexpr std::size_t max_copied_characters = std::size_t{256} << 20U;
+
+constexpr std::array required_modules{"parameters", "particles", "couplings", "lorentz", "vertices"};
+constexpr std::array optional_modules{"function_library", "coupling_orders"};
+
+/// The UFO's classes, with their fields in the order of positional arguments.
+const std::map<std::string, std::vector<std::string>>& constructors() {
+  static const std::map<std::string, std::vector<std::string>> table{
+      {"Particle",
+       {"pdg_code", "name", "antiname", "spin", "color", "mass", "width", "texname", "antitexname",
+        "charge"}},
+      {"Parameter", {"name", "nature", "type", "value", "texname", "lhablock", "lhacode"}},
+      {"Coupling", {"name", "value", "order"}},
+      {"Lorentz", {"name", "spins", "structure"}},
+      {"Vertex", {"name", "particles", "color", "lorentz", "couplings"}},
+      {"CouplingOrder", {"name", "expansion_order", "hierarchy", "perturbative_expansion"}},
+      {"Function", {"name", "arguments", "expression"}},
+  };
+  return table;
+}
+
+bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+template <class T>
+const T& expect(const Value& value, std::string_view what) {
+  const T* content = std::get_if<T>(&value.content);
+  if (content == nullptr) throw InputError("expected {}", what);
+  return *content;
+}
+
+struct Library {
+  const ModelFiles& files;
+  std::deque<Declaration> declarations;
+  std::map<std::string, Names> modules;
+  std::size_t copied_characters = 0;
+
+  /// Null for a module that holds nothing needed at tree level.
+  const Names* import(const std::string& module);
+};
+
+class ModuleReader {
+ public:
+  ModuleReader(Library& library, const std::string& module)
+      : library_(library), names_(library.modules[module]), file_(module + ".py") {}
+
+  void read() {
+    const std::string text = library_.files.read(file_);
+    place_ = library_.files.place(file_);
+    try {
+      read_lines(tokenize(text));
+    } catch (const SyntaxError& error) {
+      throw InputError("{}:{}: {}", place_, error.line, error.what());
+    } catch (const InputError& error) {
+      throw InputError("{}:{}: {}", place_, line_, error.what());
+    }
+  }
+
+ private:
+  void read_lines(std::span<const Token> tokens) {
+    std::optional<int> skipped_block;  // The column of its head.
+    while (!tokens.empty()) {
+      const std::size_t length =
+          std::ranges::find(tokens, TokenKind::end_of_line, &Token::kind) - tokens.begin();
+      const Token& head = tokens.front();
+      Parser parser(tokens.first(length + 1));
+      tokens = tokens.subspan(length + 1);
+      if (skipped_block && head.column > *skipped_block) continue;
+      line_ = head.line;
+      skipped_block.reset();
+      if (head.kind == TokenKind::string ||
+          is_among(head.text, {"except", "def", "class", "print", "pass"})) {
+        skipped_block = head.column;
+      } else if (is_among(head.text, {"if", "for", "while", "with", "del", "exec", "raise"})) {
+        throw InputError("model files are read, never run, so '{}' is not supported; write its result out",
+                         head.text);
+      } else {
+        if (parser.accept("try") || parser.accept("else") || parser.accept("finally")) parser.expect(":");
+        while (!parser.at_end()) {
+          statement(parser);
+          if (!parser.accept(";")) parser.expect_end();
+        }
+      }
+    }
+  }
+
+  void statement(Parser& parser) {
+    if (parser.accept("import")) return import_modules(parser);
+    if (parser.accept("from")) return import_from(parser);
+    const Expression target = parser.expression();
+    if (!parser.accept("=")) {
+      value(target);
+      return;
+    }
+    const Expression source = parser.expression();
+    if (target.kind == Kind::name) {
+      names_[target.text] = value(source);
+    } else if (target.kind != Kind::attribute) {
+      throw InputError("only names and attributes can be assigned to");
+    } else if (!is_among(target.text, {"counterterm", "loop_particles"})) {
+      expect<Declaration*>(value(target.operands[0]), "a UFO object")->fields[target.text] = value(source);
+    }
+  }
+
+  /// The last part of a dotted name, or "" for dots alone.
+  static std::string module_name(Parser& parser, bool& reached_import) {
+    std::string name;
+    do {
+      while (parser.accept(".")) name.clear();
+      reached_import = parser.accept("import");
+      if (!reached_import) name = parser.name();
+    } while (!reached_import && parser.accept("."));
+    return name;
+  }
+
+  void import_modules(Parser& parser) {
+    bool reached_import = false;
+    do {
+      const std::string module = module_name(parser, reached_import);
+      names_[parser.accept("as") ? parser.name() : module] = {Import{module}};
+    } while (parser.accept(","));
+  }
+
+  void import_from(Parser& parser) {
+    bool reached_import = false;
+    const Names* source = library_.import(module_name(parser, reached_import));
+    if (!reached_import) parser.expect("import");
+    if (parser.accept("*")) {
+      if (source != nullptr) names_.insert(source->begin(), source->end());
+      return;
+    }
+    parser.accept("(");
+    while (!parser.accept(")")) {
+      const std::string name = parser.name();
+      const bool is_known = source != nullptr && source->contains(name);
+      names_[parser.accept("as") ? parser.name() : name] = is_known ? source->at(name) : Value{Import{name}};
+      if (!parser.accept(",")) break;
+    }
+    parser.accept(")");
+  }
+
+  Value value(const Expression& node) {
+    switch (node.kind) {
+      case Kind::string: return {node.text};
+      case Kind::name:
+        if (node.text == "None") return {};
+        if (node.text == "True" || node.text == "False") return {Number(node.text == "True" ? 1 : 0)};
+        return look_up(names_, node.text, file_);
+      case Kind::attribute: return attribute(node);
+      case Kind::call: return call(node);
+      case Kind::list:
+      case Kind::dictionary: return list(node);
+      case Kind::sum: return sum(node);
+      default: return arithmetic(node);
+    }
+  }
+
+  Value look_up(const auto& names, const std::string& name, std::string_view owner) {
+    const auto found = names.find(name);
+    if (found == names.end()) throw InputError("'{}' is not defined in {}", name, owner);
+    const auto* text = std::get_if<std::string>(&found->second.content);
+    library_.copied_characters += text == nullptr ? 0 : text->size();
+    if (library_.copied_characters > max_copied_characters)
+      throw InputError("the model's strings grow too long");
+    return found->second;
+  }
+
+  Value attribute(const Expression& node) {
+    const Value owner = value(node.operands[0]);
+    if (const auto* import = std::get_if<Import>(&owner.content)) {
+      if (import->module == "cmath" || import->module == "math") return arithmetic(node);
+      const Names* names = library_.import(import->module);
+      return names == nullptr ? Value{Import{node.text}} : look_up(*names, node.text, import->module + ".py");
+    }
+    return look_up(expect<Declaration*>(owner, "a module or UFO object")->fields, node.text, "that object");
+  }
+
+  Value list(const Expression& node) {
+    std::vector<Value> items;
+    items.reserve(node.operands.size());
+    for (const Expression& operand : node.operands) items.push_back(value(operand));
+    return {std::make_shared<const std::vector<Value>>(std::move(items))};
+  }
+
+  Value sum(const Expression& node) {
+    if (node.text.find('-') != std::string::npos) return arithmetic(node);
+    Value result = value(node.operands[0]);
+    auto* text = std::get_if<std::string>(&result.content);
+    if (text == nullptr) return arithmetic(node);
+    for (std::size_t i = 1; i < node.operands.size(); ++i) *text += value(node.operands[i]).text();
+    return result;
+  }
+
+  void collect_numbers(const Expression& node, Scope& scope) const {
+    for (const Expression& operand : node.operands) collect_numbers(operand, scope);
+    if (node.kind != Kind::name || !names_.contains(node.text)) return;
+    if (const auto* number = std::get_if<Number>(&names_.at(node.text).content))
+      scope.values[node.text] = *number;
+  }
+
+  [[nodiscard]] Value arithmetic(const Expression& node) const {
+    Scope scope;
+    collect_numbers(node, scope);
+    return {evaluate(node, scope)};
+  }
+
+  Value call(const Expression& node) {
+    const Expression& callee = node.operands[0];
+    if (callee.kind == Kind::attribute && callee.text == "anti") {
+      return declare({"Antiparticle", {}, {{"particle", value(callee.operands[0])}}});
+    }
+    const auto constructor = constructors().find(callee.text);
+    if (constructor == constructors().end()) return arithmetic(node);
+    Declaration declaration{callee.text};
+    for (std::size_t i = 1; i < node.operands.size(); ++i) {
+      const Expression& argument = node.operands[i];
+      if (argument.kind == Kind::keyword) {
+        declaration.fields[argument.text] = value(argument.operands[0]);
+      } else if (i <= constructor->second.size()) {
+        declaration.fields[constructor->second[i - 1]] = value(argument);
+      } else {
+        throw InputError("argument {} of {} needs its keyword", i, callee.text);
+      }
+    }
+    return declare(std::move(declaration));
+  }
+
+  Value declare(Declaration declaration) {
+    declaration.place = fmt::format("{}:{}", place_, line_);
+    return {&library_.declarations.emplace_back(std::move(declaration))};
+  }
+
+  Library& library_;
+  Names& names_;
+  std::string file_;
+  std::string place_;
+  int line_ = 0;
+};
+
+const Names* Library::import(const std::string& module) {
+  if (!modules.contains(module)) {
+    const bool is_optional = std::ranges::count(optional_modules, module) != 0 && files.has(module + ".py");
+    if (!is_optional && std::ranges::count(required_modules, module) == 0) return nullptr;
+    ModuleReader(*this, module).read();
+  }
+  return &modules.at(module);
+}
+
+}  // namespace
+
+Number Value::number() const { return expect<Number>(*this, "a number"); }
+const std::string& Value::text() const { return expect<std::string>(*this, "a string"); }
+
+int Value::integer() const {
+  const double real = number().real();
+  if (number() != std::round(real) || std::abs(real) > 2e9) throw InputError("{} is no integer", real);
+  return static_cast<int>(real);
+}
+
+const Declaration& Value::declaration(std::string_view type) const {
+  const Declaration& declaration = *expect<Declaration*>(*this, type);
+  if (declaration.type != type) throw InputError("expected {}, not {}", type, declaration.type);
+  return declaration;
+}
+
+std::vector<Value> Value::items() const {
+  const auto* list = std::get_if<Items>(&content);
+  return list == nullptr ? std::vector{*this} : **list;
+}
+
+const Value* Declaration::find(std::string_view field) const {
+  const auto found = fields.find(field);
+  const bool is_set = found != fields.end() && !std::holds_alternative<std::monostate>(found->second.content);
+  return is_set ? &found->second : nullptr;
+}
+
+const Value& Declaration::at(std::string_view field) const {
+  const Value* value = find(field);
+  if (value == nullptr) throw InputError("{} lacks '{}'", type, field);
+  return *value;
+}
+
+std::deque<Declaration> read_declarations(const ModelFiles& files) {
+  Library library{files};
+  for (const char* module : optional_modules) library.import(module);
+  for (const char* module : required_modules) library.import(module);
+  return std::move(library.declarations);
+}
+
+}  // namespace ampforge::model
+// NOLINTEND(misc-no-recursion)

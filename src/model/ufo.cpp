@@ -1,0 +1,220 @@
+#include "model/ufo.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <unordered_map>
+
+#include "core/text.hpp"
+#include "model/declarations.hpp"
+#include "model/particle_names.hpp"
+
+namespace ampforge::model {
+namespace {
+
+constexpr int left_out = -1;
+
+std::string uppercase(std::string text) {
+  for (char& c : text) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  return text;
+}
+
+/// A formula may be written as a bare number.
+std::string formula_of(const Value& value) {
+  const auto* number = std::get_if<Number>(&value.content);
+  return number == nullptr ? value.text() : fmt::format("complex({},{})", number->real(), number->imag());
+}
+
+int integer_or(const Declaration& declaration, std::string_view field, int fallback) {
+  const Value* value = declaration.find(field);
+  return value == nullptr ? fallback : value->integer();
+}
+
+bool is_gauge_artefact(const Declaration& particle) {
+  const auto is_set = [&](const char* field) { return integer_or(particle, field, 0) != 0; };
+  return particle.at("spin").integer() < 0 || is_set("goldstone") || is_set("goldstoneboson") ||
+         is_set("GoldstoneBoson");
+}
+
+std::vector<std::pair<Value, Value>> pairs_of(const Value& dictionary) {
+  const std::vector<Value> items = dictionary.items();
+  if (items.size() % 2 != 0) throw InputError("expected a dictionary");
+  std::vector<std::pair<Value, Value>> pairs;
+  for (std::size_t i = 0; i < items.size(); i += 2) pairs.emplace_back(items[i], items[i + 1]);
+  return pairs;
+}
+
+const Value& element(const std::vector<Value>& list, const Value& position) {
+  const auto index = static_cast<std::size_t>(position.integer());
+  if (index >= list.size()) throw InputError("a coupling's key names a structure that the vertex lacks");
+  return list[index];
+}
+
+class UfoBuilder {
+ public:
+  Ufo build(const std::deque<Declaration>& declarations) && {
+    using Step = void (UfoBuilder::*)(const Declaration&);
+    const std::initializer_list<std::pair<std::string_view, Step>> steps{
+        {"Function", &UfoBuilder::add_function},   {"CouplingOrder", &UfoBuilder::add_order},
+        {"Parameter", &UfoBuilder::add_parameter}, {"Particle", &UfoBuilder::add_particle},
+        {"Coupling", &UfoBuilder::add_coupling},   {"Lorentz", &UfoBuilder::add_lorentz},
+        {"Vertex", &UfoBuilder::add_vertex}};
+    for (const auto& [type, step] : steps) {
+      for (const Declaration& declaration : declarations) {
+        try {
+          if (declaration.type == type) (this->*step)(declaration);
+        } catch (const InputError& error) {
+          throw InputError("{}: {}", declaration.place, error.what());
+        }
+      }
+    }
+    apply_standard_names(ufo_.particles);
+    return std::move(ufo_);
+  }
+
+ private:
+  template <class T>
+  void append(std::vector<T>& list, T item, const Declaration& declaration) {
+    indices_[&declaration] = static_cast<int>(list.size());
+    list.push_back(std::move(item));
+  }
+
+  int index_of(const Value& value, std::string_view type) const {
+    return indices_.at(&value.declaration(type));
+  }
+
+  void add_function(const Declaration& declaration) {
+    Function function{{}, declaration.at("expression").text()};
+    for (const Value& argument : declaration.at("arguments").items())
+      function.arguments.push_back(argument.text());
+    ufo_.functions[declaration.at("name").text()] = std::move(function);
+  }
+
+  void add_order(const Declaration& declaration) {
+    CouplingOrder order{uppercase(declaration.at("name").text()), integer_or(declaration, "hierarchy", 1)};
+    const int limit = integer_or(declaration, "expansion_order", -1);
+    if (limit >= 0) order.expansion_order = limit;
+    ufo_.orders.push_back(std::move(order));
+  }
+
+  void add_parameter(const Declaration& declaration) {
+    UfoParameter parameter{declaration.at("name").text()};
+    parameter.is_real = declaration.at("type").text() != "complex";
+    parameter.formula = formula_of(declaration.at("value"));
+    if (declaration.at("nature").text() == "external") {
+      CardKey key{lowercase(declaration.at("lhablock").text()), {}};
+      for (const Value& code : declaration.at("lhacode").items()) key.code.push_back(code.integer());
+      parameter.key = std::move(key);
+      const Number value = evaluate(parse_formula(std::exchange(parameter.formula, {})), {});
+      if (value.imag() != 0) throw InputError("the external parameter {} must be real", parameter.name);
+      parameter.default_value = value.real();
+    }
+    append(ufo_.parameters, std::move(parameter), declaration);
+  }
+
+  /// The oldest UFOs give a parameter's name in place of the parameter.
+  int mass_or_width(const Value& value) const {
+    const auto* name = std::get_if<std::string>(&value.content);
+    if (name == nullptr) return index_of(value, "Parameter");
+    const auto found = std::ranges::find(ufo_.parameters, *name, &UfoParameter::name);
+    if (found == ufo_.parameters.end()) throw InputError("there is no parameter '{}'", *name);
+    return static_cast<int>(found - ufo_.parameters.begin());
+  }
+
+  /// Adds the antiparticle too. A later declaration of that is another name for it.
+  void add_particle(const Declaration& declaration) {
+    const int pdg = declaration.at("pdg_code").integer();
+    const std::string& name = declaration.at("name").text();
+    if (is_gauge_artefact(declaration)) {
+      indices_[&declaration] = left_out;
+      ufo_.gauge_codes.push_back(std::abs(pdg));
+    } else if (const auto known = by_code_.find(pdg); known != by_code_.end()) {
+      const std::string& other = ufo_.particles[known->second].name;
+      if (other != name) throw InputError("{} and {} have the same PDG code, {}", other, name, pdg);
+      indices_[&declaration] = known->second;
+    } else {
+      add_particle_pair(declaration, {name, pdg});
+    }
+  }
+
+  void add_particle_pair(const Declaration& declaration, Particle particle) {
+    const int index = static_cast<int>(ufo_.particles.size());
+    const std::string& antiname = declaration.at("antiname").text();
+    particle.anti = antiname == particle.name ? index : index + 1;
+    particle.spin = declaration.at("spin").integer();
+    particle.colour = declaration.at("color").integer();
+    particle.charge = declaration.at("charge").number().real();
+    particle.mass = mass_or_width(declaration.at("mass"));
+    particle.width = mass_or_width(declaration.at("width"));
+    particle.propagates = integer_or(declaration, "propagating", 1) != 0;
+    if (declaration.find("propagator") != nullptr) particle.unsupported = "it has a custom propagator";
+    by_code_[particle.pdg] = index;
+    append(ufo_.particles, particle, declaration);
+    if (particle.anti == index) return;
+
+    particle.name = antiname;
+    particle.pdg = -particle.pdg;
+    particle.anti = index;
+    particle.charge = 0 - particle.charge;
+    if (particle.colour != 1 && particle.colour != 8) particle.colour = -particle.colour;
+    by_code_[particle.pdg] = index + 1;
+    ufo_.particles.push_back(std::move(particle));
+  }
+
+  int particle_index(const Value& value) const {
+    const auto* const* declaration = std::get_if<Declaration*>(&value.content);
+    if (declaration == nullptr || (*declaration)->type != "Antiparticle") return index_of(value, "Particle");
+    const int particle = index_of((*declaration)->at("particle"), "Particle");
+    return particle == left_out ? left_out : ufo_.particles[particle].anti;
+  }
+
+  void add_coupling(const Declaration& declaration) {
+    UfoCoupling coupling{declaration.at("name").text(), formula_of(declaration.at("value"))};
+    for (const auto& [key, power] : pairs_of(declaration.at("order"))) {
+      const std::string name = uppercase(key.text());
+      coupling.orders[name] = power.integer();
+      // UFOs from before coupling_orders.py declare no orders.
+      if (std::ranges::count(ufo_.orders, name, &CouplingOrder::name) == 0) {
+        ufo_.orders.push_back({name, name == "QED" ? 2 : 1});
+      }
+    }
+    append(ufo_.couplings, std::move(coupling), declaration);
+  }
+
+  void add_lorentz(const Declaration& declaration) {
+    const Value* structure = declaration.find("structure");
+    append(ufo_.lorentz_structures, structure == nullptr ? "external" : formula_of(*structure), declaration);
+  }
+
+  void add_vertex(const Declaration& declaration) {
+    UfoVertex vertex{declaration.at("name").text()};
+    for (const Value& particle : declaration.at("particles").items()) {
+      vertex.particles.push_back(particle_index(particle));
+    }
+    if (std::ranges::count(vertex.particles, left_out) != 0) return;
+    const std::vector<Value> colours = declaration.at("color").items();
+    const std::vector<Value> structures = declaration.at("lorentz").items();
+    for (const auto& [key, couplings] : pairs_of(declaration.at("couplings"))) {
+      const std::vector<Value> position = key.items();
+      if (position.size() != 2) throw InputError("a coupling's key must be (colour, lorentz)");
+      for (const Value& coupling : couplings.items()) {
+        vertex.terms.push_back({formula_of(element(colours, position[0])),
+                                index_of(element(structures, position[1]), "Lorentz"),
+                                index_of(coupling, "Coupling")});
+      }
+    }
+    // A dictionary's order is arbitrary, and equal vertices should list their terms alike.
+    std::ranges::stable_sort(vertex.terms, {},
+                             [](const UfoTerm& term) { return std::tie(term.colour, term.lorentz); });
+    ufo_.vertices.push_back(std::move(vertex));
+  }
+
+  Ufo ufo_;
+  std::unordered_map<const Declaration*, int> indices_;
+  std::unordered_map<int, int> by_code_;
+};
+
+}  // namespace
+
+Ufo read_ufo(const ModelFiles& files) { return UfoBuilder().build(read_declarations(files)); }
+
+}  // namespace ampforge::model
