@@ -9,7 +9,8 @@
 
 namespace ampforge {
 
-/// The whole file without a UTF-8 byte-order mark. Throws InputError if it cannot be read or is no 8-bit text.
+/// The whole file without a UTF-8 byte-order mark. Throws InputError if it cannot be read or is no 8-bit
+/// text.
 [[nodiscard]] std::string read_text(const std::filesystem::path& path);
 
 /// Lines without their ends (LF, CRLF or CR). Line n of the text is element n - 1.

@@ -14,7 +14,8 @@ WholeFile::WholeFile(std::filesystem::path path) : path_(std::move(path)) {
   if (is_regular_file(path_)) path_ = canonical(path_);
   if (is_regular_file(path_) || !exists(path_)) {
     partial_ = path_;
-    partial_.replace_filename(fmt::format(".{}.{:08x}.partial", path_.filename().string(), std::random_device{}()));
+    partial_.replace_filename(
+        fmt::format(".{}.{:08x}.partial", path_.filename().string(), std::random_device{}()));
   }
   file_ = partial_.empty() ? std::fopen(path_.c_str(), "we") : std::fopen(partial_.c_str(), "wxe");
   if (file_ == nullptr) {

@@ -17,7 +17,12 @@ enum DeviceAttribute {
   single_to_double_ratio = 87,
   shared_per_block_opt_in = 97,
 };
-enum FunctionAttribute { static_shared_size = 1, local_size = 3, register_count = 4, max_dynamic_shared_size = 8 };
+enum FunctionAttribute {
+  static_shared_size = 1,
+  local_size = 3,
+  register_count = 4,
+  max_dynamic_shared_size = 8
+};
 constexpr unsigned non_blocking_stream = 1;
 constexpr int out_of_memory = 2;
 
@@ -102,7 +107,9 @@ void check(int status, const char* function) {
 
 void Release::operator()(void* handle) const { driver().call(function, handle); }
 
-Handle allocate(std::size_t bytes) { return create("cuMemAlloc_v2", "cuMemFree_v2", std::max<std::size_t>(bytes, 1)); }
+Handle allocate(std::size_t bytes) {
+  return create("cuMemAlloc_v2", "cuMemFree_v2", std::max<std::size_t>(bytes, 1));
+}
 
 Handle allocate_pinned(std::size_t bytes) {
   return create("cuMemAllocHost_v2", "cuMemFreeHost", std::max<std::size_t>(bytes, 1));
@@ -117,8 +124,8 @@ void Stream::copy(void* to, const void* from, std::size_t bytes) const {
 void Stream::synchronise() const { call("cuStreamSynchronize", handle()); }
 
 void Function::launch(const Stream& stream, const LaunchShape& shape, std::span<void*> arguments) const {
-  call("cuLaunchKernel", handle_, shape.blocks, 1U, 1U, shape.threads, 1U, 1U, shape.shared_bytes, stream.handle(),
-       arguments.data(), static_cast<void**>(nullptr));
+  call("cuLaunchKernel", handle_, shape.blocks, 1U, 1U, shape.threads, 1U, 1U, shape.shared_bytes,
+       stream.handle(), arguments.data(), static_cast<void**>(nullptr));
 }
 
 int Function::registers() const { return function_attribute(handle_, register_count); }

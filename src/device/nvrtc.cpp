@@ -42,10 +42,12 @@ std::string run_compiler(const std::string& source, const std::string& target) {
 
 std::vector<std::string> toolkit_paths(std::string_view stem, const std::vector<std::string>& versions) {
   std::vector<std::string> folders{"", "/usr/local/cuda/lib64/"};
-  if (const char* home = std::getenv("CUDA_HOME")) folders.insert(folders.begin(), fmt::format("{}/lib64/", home));
+  if (const char* home = std::getenv("CUDA_HOME"))
+    folders.insert(folders.begin(), fmt::format("{}/lib64/", home));
   std::vector<std::string> paths;
   for (const std::string& folder : folders) {
-    for (const std::string& version : versions) paths.push_back(fmt::format("{}{}.so.{}", folder, stem, version));
+    for (const std::string& version : versions)
+      paths.push_back(fmt::format("{}{}.so.{}", folder, stem, version));
   }
   return paths;
 }

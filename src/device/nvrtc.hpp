@@ -9,7 +9,8 @@ namespace ampforge::device::nvrtc {
 
 /// Where a library of the CUDA toolkit may be: on the loader's path, under CUDA_HOME or in /usr/local/cuda.
 /// `stem` is "libnvrtc", say, and `versions` are its sonames' numbers, the preferred one first.
-[[nodiscard]] std::vector<std::string> toolkit_paths(std::string_view stem, const std::vector<std::string>& versions);
+[[nodiscard]] std::vector<std::string> toolkit_paths(std::string_view stem,
+                                                     const std::vector<std::string>& versions);
 
 [[nodiscard]] bool available();
 

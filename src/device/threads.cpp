@@ -20,7 +20,8 @@ int thread_index() { return std::max(0, tbb::this_task_arena::current_thread_ind
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
   // Isolated, so that a thread waiting for an inner loop does not start another call of an outer one.
-  tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, body, tbb::simple_partitioner()); });
+  tbb::this_task_arena::isolate(
+      [&] { tbb::parallel_for(std::size_t{0}, count, body, tbb::simple_partitioner()); });
 }
 
 }  // namespace ampforge::device

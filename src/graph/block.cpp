@@ -6,7 +6,8 @@ namespace ampforge::graph {
 namespace {
 
 std::size_t hash(const Node& node) {
-  std::uint64_t value = node.payload ^ static_cast<std::uint64_t>(node.op) << 40U ^ std::uint64_t{node.place} << 20U;
+  std::uint64_t value =
+      node.payload ^ static_cast<std::uint64_t>(node.op) << 40U ^ std::uint64_t{node.place} << 20U;
   for (const std::int32_t operand : node.operands) {
     value = (value ^ value >> 29U ^ static_cast<std::uint32_t>(operand)) * 0x9E3779B97F4A7C15ULL;
   }

@@ -18,16 +18,37 @@ enum class Op : std::uint8_t {
   load,         ///< Scratch at `payload` units past the address in word `place` of the row.
   coefficient,  ///< Kernel::coefficients at `payload` past the index in word `place` of the row.
   // Arithmetic. The three fused forms are a*b + c, a*b - c and c - a*b.
-  add, subtract, multiply, divide, negate, multiply_add, multiply_subtract, subtract_product,
-  sqrt, abs, floor,
+  add,
+  subtract,
+  multiply,
+  divide,
+  negate,
+  multiply_add,
+  multiply_subtract,
+  subtract_product,
+  sqrt,
+  abs,
+  floor,
   min,  ///< a < b ? a : b
   max,  ///< a > b ? a : b
-  exp, log, sin, cos, atan2,
+  exp,
+  log,
+  sin,
+  cos,
+  atan2,
   // Masks.
-  less, less_equal, equal, mask_and, mask_or, mask_not,
+  less,
+  less_equal,
+  equal,
+  mask_and,
+  mask_or,
+  mask_not,
   select,  ///< a ? b : c
   // Integers.
-  integer_add, bit_and, bit_or, bit_xor,
+  integer_add,
+  bit_and,
+  bit_or,
+  bit_xor,
   multiply_low,  ///< The 64-bit product of the operands' low 32 bits.
   shift_left,    ///< By `payload` bits.
   shift_right,
@@ -36,7 +57,8 @@ enum class Op : std::uint8_t {
   convert,     ///< Between f32 and f64.
   gather,      ///< Element a + `payload` of table `place`.
   // Effects, addressed as `input` and `load` are.
-  output, store,
+  output,
+  store,
 };
 
 /// Operands precede their users, so the order of creation is an order of execution.

@@ -20,12 +20,24 @@ std::int32_t Integer::node_in(Block& owner) const {
   return block != nullptr ? node : owner.add({Op::constant, Type::integer, 0, {-1, -1, -1}, literal});
 }
 
-Integer operator+(const Integer& a, const Integer& b) { return binary(Op::integer_add, a, b, a.literal + b.literal); }
-Integer operator&(const Integer& a, const Integer& b) { return binary(Op::bit_and, a, b, a.literal & b.literal); }
-Integer operator|(const Integer& a, const Integer& b) { return binary(Op::bit_or, a, b, a.literal | b.literal); }
-Integer operator^(const Integer& a, const Integer& b) { return binary(Op::bit_xor, a, b, a.literal ^ b.literal); }
-Integer operator<<(const Integer& a, unsigned bits) { return shift(Op::shift_left, a, bits, a.literal << bits); }
-Integer operator>>(const Integer& a, unsigned bits) { return shift(Op::shift_right, a, bits, a.literal >> bits); }
+Integer operator+(const Integer& a, const Integer& b) {
+  return binary(Op::integer_add, a, b, a.literal + b.literal);
+}
+Integer operator&(const Integer& a, const Integer& b) {
+  return binary(Op::bit_and, a, b, a.literal & b.literal);
+}
+Integer operator|(const Integer& a, const Integer& b) {
+  return binary(Op::bit_or, a, b, a.literal | b.literal);
+}
+Integer operator^(const Integer& a, const Integer& b) {
+  return binary(Op::bit_xor, a, b, a.literal ^ b.literal);
+}
+Integer operator<<(const Integer& a, unsigned bits) {
+  return shift(Op::shift_left, a, bits, a.literal << bits);
+}
+Integer operator>>(const Integer& a, unsigned bits) {
+  return shift(Op::shift_right, a, bits, a.literal >> bits);
+}
 
 Integer multiply_low(const Integer& a, const Integer& b) {
   return binary(Op::multiply_low, a, b, (a.literal & UINT32_MAX) * (b.literal & UINT32_MAX));

@@ -12,7 +12,8 @@ struct Integer {
   std::int32_t node = -1;
   std::uint64_t literal = 0;
 
-  Integer(std::uint64_t value = 0) : literal(value) {}  // NOLINT(google-explicit-constructor): literals mix freely
+  Integer(std::uint64_t value = 0)
+      : literal(value) {}  // NOLINT(google-explicit-constructor): literals mix freely
   Integer(Block& owner, const Node& value) : block(&owner), node(owner.add(value)) {}
 
   [[nodiscard]] std::int32_t node_in(Block& owner) const;

@@ -15,9 +15,26 @@ std::uint64_t Kernel::operations() const {
   return total;
 }
 
+std::vector<std::uint32_t> Kernel::scaled_words(std::uint32_t unit_bytes) const {
+  std::vector<std::uint32_t> scaled = words;
+  for (const Step& step : steps) {
+    const Routine& routine = routines[step.routine];
+    const int addresses = routine.row_width - (routine.reads_coefficients ? 1 : 0);
+    for (std::size_t row = 0; row < step.rows; ++row) {
+      const std::size_t first = step.first_word + row * routine.row_width;
+      for (int word = 0; word < addresses; ++word) scaled[first + word] *= unit_bytes;
+    }
+  }
+  return scaled;
+}
+
 Real Trace::input(int batch, int column) {
   return {block_,
-          {Op::input, Type::f64, static_cast<std::uint16_t>(batch), {-1, -1, -1}, static_cast<std::uint64_t>(column)}};
+          {Op::input,
+           Type::f64,
+           static_cast<std::uint16_t>(batch),
+           {-1, -1, -1},
+           static_cast<std::uint64_t>(column)}};
 }
 
 Real Trace::parameter(int index) {
@@ -25,7 +42,10 @@ Real Trace::parameter(int index) {
 }
 
 void Trace::output(int batch, int column, const Real& value) {
-  block_.add({Op::output, Type::f64, static_cast<std::uint16_t>(batch), {value.node_in(block_, Type::f64), -1, -1},
+  block_.add({Op::output,
+              Type::f64,
+              static_cast<std::uint16_t>(batch),
+              {value.node_in(block_, Type::f64), -1, -1},
               static_cast<std::uint64_t>(column)});
 }
 

@@ -11,8 +11,10 @@ namespace ampforge::graph {
 /// The body of a loop over the rows of an index table.
 struct Routine {
   std::vector<Node> nodes;
-  int row_width = 0;                ///< Words in a row: scratch addresses, then one index if it has coefficients.
+  int row_width = 0;  ///< Words in a row: scratch addresses, then one index if it has coefficients.
   bool reads_coefficients = false;
+
+  bool operator==(const Routine&) const = default;
 };
 
 /// One loop. Its rows are independent of each other, and of all steps since the last barrier.
@@ -23,7 +25,8 @@ struct Step {
   bool barrier_after = true;
 };
 
-/// What a back end compiles: a sequence of loops, run for each event. An unrolled kernel is one routine run once.
+/// What a back end compiles: a sequence of loops, run for each event. An unrolled kernel is one routine run
+/// once.
 struct Kernel {
   std::vector<Routine> routines;
   std::vector<Step> steps;
@@ -33,9 +36,12 @@ struct Kernel {
 
   /// Arithmetic operations executed per event; a fused multiply-add counts once.
   [[nodiscard]] std::uint64_t operations() const;
+  /// The words with each scratch address multiplied by `unit_bytes`.
+  [[nodiscard]] std::vector<std::uint32_t> scaled_words(std::uint32_t unit_bytes) const;
 };
 
-/// A block with access to the arguments of a launch: batches of columns, tables and parameters, each by number.
+/// A block with access to the arguments of a launch: batches of columns, tables and parameters, each by
+/// number.
 class Trace {
  public:
   Trace() = default;

@@ -56,13 +56,13 @@ Mask compare(Op op, const Real& a, const Real& b) {
   return {common_block(a, b), binary_node(op, Type::mask, Type::f64, a, b)};
 }
 
-/// The sum of two values whose scales have the same size. The earlier node comes first, so a - b and b - a share one.
+/// The sum of two values whose scales have the same size. The earlier node comes first, so a - b and b - a
+/// share one.
 Real signed_sum(const Real& a, const Real& b) {
   if (a.node > b.node) return signed_sum(b, a);
   return scaled(binary(a.scale == b.scale ? Op::add : Op::subtract, unscaled(a), unscaled(b)), a.scale);
 }
 
-/// The same value with a scale of 1 or -1.
 Real with_unit_scale(const Real& a, Block& block, Type type) {
   Real result = 1;
   result.node = (a.scale < 0 ? -a : a).node_in(block, type);
@@ -119,6 +119,8 @@ Real operator/(const Real& a, const Real& b) {
   return scaled(binary(Op::divide, unscaled(a), unscaled(b)), a.scale / b.scale);
 }
 
+Real with_unit_scale(const Real& a) { return a.is_literal() ? a : with_unit_scale(a, *a.block, a.type()); }
+
 Real convert(const Real& a, Type type) {
   if (a.is_literal() || a.type() == type) return a;
   return scaled({*a.block, {Op::convert, type, 0, {a.node, -1, -1}}}, a.scale);
@@ -132,7 +134,8 @@ Real sin(const Real& a) { return a.is_literal() ? std::sin(a.scale) : unary(Op::
 Real cos(const Real& a) { return a.is_literal() ? std::cos(a.scale) : unary(Op::cos, Type::f64, a); }
 
 Real abs(const Real& a) {
-  return a.is_literal() ? std::abs(a.scale) : scaled(unary(Op::abs, a.type(), unscaled(a)), std::abs(a.scale));
+  return a.is_literal() ? std::abs(a.scale)
+                        : scaled(unary(Op::abs, a.type(), unscaled(a)), std::abs(a.scale));
 }
 
 Real min(const Real& a, const Real& b) {
@@ -181,14 +184,17 @@ Mask operator|(const Mask& a, const Mask& b) {
 }
 
 Mask operator!(const Mask& a) {
-  return a.block == nullptr ? Mask{!a.literal} : Mask{*a.block, {Op::mask_not, Type::mask, 0, {a.node, -1, -1}}};
+  return a.block == nullptr ? Mask{!a.literal}
+                            : Mask{*a.block, {Op::mask_not, Type::mask, 0, {a.node, -1, -1}}};
 }
 
 Real select(const Mask& condition, const Real& if_true, const Real& if_false) {
   if (condition.block == nullptr) return condition.literal ? if_true : if_false;
   if (if_true.node == if_false.node && if_true.scale == if_false.scale) return if_true;
   Block& block = *condition.block;
-  const Node node{Op::select, Type::f64, 0,
+  const Node node{Op::select,
+                  Type::f64,
+                  0,
                   {condition.node, if_true.node_in(block, Type::f64), if_false.node_in(block, Type::f64)}};
   return convert({block, node}, common_type(if_true, if_false));
 }

@@ -53,6 +53,9 @@ inline Real& operator*=(Real& a, const Real& b) { return a = a * b; }
 inline Real& operator/=(Real& a, const Real& b) { return a = a / b; }
 inline Real square(const Real& a) { return a * a; }
 
+/// The same value with a scale of 1 or -1: one multiplication now, in place of one in each sum that it
+/// enters.
+Real with_unit_scale(const Real& a);
 Real convert(const Real& a, Type type);
 Real sqrt(const Real& a);
 Real abs(const Real& a);

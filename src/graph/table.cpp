@@ -10,7 +10,10 @@ Real Table::Row::operator[](int column) const {
     return values_[start_.literal + column];
   }
   return {*block_,
-          {Op::gather, Type::f64, static_cast<std::uint16_t>(binding_), {start_.node_in(*block_), -1, -1},
+          {Op::gather,
+           Type::f64,
+           static_cast<std::uint16_t>(binding_),
+           {start_.node_in(*block_), -1, -1},
            static_cast<std::uint64_t>(column)}};
 }
 

@@ -6,7 +6,8 @@
 
 namespace ampforge::graph {
 
-/// An array of doubles that each event indexes on its own: one bound at launch, or host values for literal indices.
+/// An array of doubles that each event indexes on its own: one bound at launch, or host values for literal
+/// indices.
 class Table {
  public:
   class Row {

@@ -16,15 +16,20 @@ inline FourVector operator+(const FourVector& a, const FourVector& b) {
 }
 inline FourVector operator-(const FourVector& a) { return {-a.e, -a.x, -a.y, -a.z}; }
 inline FourVector operator-(const FourVector& a, const FourVector& b) { return a + -b; }
-inline FourVector operator*(const Real& s, const FourVector& a) { return {s * a.e, s * a.x, s * a.y, s * a.z}; }
+inline FourVector operator*(const Real& s, const FourVector& a) {
+  return {s * a.e, s * a.x, s * a.y, s * a.z};
+}
 inline FourVector& operator+=(FourVector& a, const FourVector& b) { return a = a + b; }
 
-inline Real spatial_dot(const FourVector& a, const FourVector& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+inline Real spatial_dot(const FourVector& a, const FourVector& b) {
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}
 inline Real dot(const FourVector& a, const FourVector& b) { return a.e * b.e - spatial_dot(a, b); }
 inline Real mass_squared(const FourVector& a) { return dot(a, a); }
 inline Real pt_squared(const FourVector& a) { return a.x * a.x + a.y * a.y; }
 
-inline FourVector select(const graph::Mask& condition, const FourVector& if_true, const FourVector& if_false) {
+inline FourVector select(const graph::Mask& condition, const FourVector& if_true,
+                         const FourVector& if_false) {
   return {select(condition, if_true.e, if_false.e), select(condition, if_true.x, if_false.x),
           select(condition, if_true.y, if_false.y), select(condition, if_true.z, if_false.z)};
 }

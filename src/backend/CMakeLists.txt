@@ -1,0 +1,13 @@
+ampforge_folder(backend USES graph device)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  find_path(XBYAK_INCLUDE_DIR xbyak/xbyak.h REQUIRED)
+  find_library(SLEEF_LIBRARY sleef REQUIRED)
+  target_include_directories(ampforge_backend SYSTEM PRIVATE ${XBYAK_INCLUDE_DIR})
+  target_link_libraries(ampforge_backend PRIVATE ${SLEEF_LIBRARY})
+  target_compile_definitions(ampforge_backend PRIVATE AMPFORGE_X86)
+else()
+  get_target_property(sources ampforge_backend SOURCES)
+  list(FILTER sources EXCLUDE REGEX "/x86_[a-z_]*\\.cpp$")
+  set_target_properties(ampforge_backend PROPERTIES SOURCES "${sources}")
+endif()

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "backend/cuda_source.hpp"
+
+namespace ampforge::backend {
+
+/// The launch shape that suits a kernel on a GPU with this much shared memory for a block.
+[[nodiscard]] CudaShape choose_shape(const graph::Kernel& kernel, int shared_bytes);
+
+[[nodiscard]] std::shared_ptr<const Program> compile_for_cuda(const graph::Kernel& kernel);
+
+}  // namespace ampforge::backend

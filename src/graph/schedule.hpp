@@ -1,0 +1,59 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "graph/kernel.hpp"
+
+namespace ampforge::graph {
+
+using Values = std::vector<Real>;
+
+/// Names the values that a task gave. All bundles of nothing but exact zeros are `zero_bundle`.
+using Bundle = std::int32_t;
+constexpr Bundle zero_bundle = -1;
+
+/// What a task's body works on.
+struct TaskInputs {
+  Trace& trace;
+  std::vector<const Values*> arguments;
+  Values coefficients;
+};
+
+/// A small piece of a calculation, such as one vertex.
+struct Task {
+  /// Tasks with equal shapes have the same body, as a function of their arguments and coefficients.
+  std::vector<std::int64_t> shape;
+  std::vector<Bundle> arguments;  ///< None is `zero_bundle`.
+  std::vector<double> coefficients;
+  Type coefficient_type = Type::f64;
+  /// Stores each value that is non-zero in any result in all of them, so that their users share routines.
+  bool uniform_results = false;
+};
+
+using TaskBody = std::function<std::vector<Values>(TaskInputs&)>;
+
+/// Turns a calculation, given as tasks, into a kernel.
+class Schedule {
+ public:
+  Schedule() = default;
+  Schedule(const Schedule&) = delete;
+  Schedule& operator=(const Schedule&) = delete;
+  virtual ~Schedule() = default;
+
+  /// A bundle for each result of `body`.
+  virtual std::vector<Bundle> add(const Task& task, const TaskBody& body) = 0;
+  /// Later tasks run after earlier ones, which lets them reuse memory.
+  virtual void start_wave() {}
+  [[nodiscard]] virtual Kernel finish() = 0;
+};
+
+/// Traces every task into one routine, where all subexpressions and exact zeros are shared.
+[[nodiscard]] std::unique_ptr<Schedule> unrolled_schedule();
+
+/// Traces one routine for each shape and pattern of zeros; a task is a row of that routine's table.
+[[nodiscard]] std::unique_ptr<Schedule> tabled_schedule();
+
+}  // namespace ampforge::graph

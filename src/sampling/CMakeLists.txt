@@ -1,0 +1,1 @@
+ampforge_folder(sampling USES graph backend)

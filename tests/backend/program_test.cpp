@@ -1,0 +1,164 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <random>
+
+#include "backend/cuda_program.hpp"
+#include "device/nvrtc.hpp"
+#include "graph/schedule.hpp"
+#include "support/run_kernel.hpp"
+
+namespace ampforge::backend {
+namespace {
+
+using graph::Real;
+using graph::Type;
+using graph::Values;
+using testing::Columns;
+using testing::run_kernel;
+
+constexpr int input_columns = 6;
+constexpr int output_columns = 8;
+const std::vector<double> parameter_values{0.25, -1.5};
+const std::vector<double> table_values{-2, -1, -0.5, 0, 0.25, 0.5, 1, 1.5, 2, 3};
+
+Columns random_inputs(std::size_t events) {
+  std::mt19937 random(events);
+  Columns inputs(input_columns, std::vector<double>(events));
+  for (auto& column : inputs)
+    std::ranges::generate(column, [&] { return std::uniform_real_distribution(-1., 1.)(random); });
+  return inputs;
+}
+
+/// Every kind of node, in a form that is continuous and keeps values of order one.
+Real random_operation(std::mt19937& random, graph::Trace& trace, const Values& pool, bool single) {
+  const auto pick = [&] { return pool[random() % pool.size()]; };
+  const Real a = pick();
+  const Real b = pick();
+  const Real c = pick();
+  const Real exact = trace.input(0, static_cast<int>(random() % input_columns));
+  switch (random() % 16) {
+    case 0: return (a + b) / 2;
+    case 1: return (a * b - c) / 2;
+    case 2: return (c - a * a) / 2;
+    case 3: return (a * b + c) * 0.5 + 0.125;
+    case 4: return a / (1 + square(b));
+    case 5: return sqrt(abs(a) + 0.5) - 1;
+    case 6: return min(a, b) - max(b, c) / 3;
+    case 7: return sin(a) * cos(b);
+    case 8: return log(1 + exp(a)) / 2;
+    case 9: return atan2(a, 2 + abs(b));
+    case 10: return select(((exact < 0.25) & !(exact <= -0.5)) | equal(floor(4 * exact), -4), a, -b);
+    case 11: return trace.table(0).row(floor(3 * exact + 3), 5, 2)[1] * a / 3;
+    case 12: return trace.table(0).find(exact, 10) / 10;
+    case 13: {
+      const graph::Integer bits = to_integer(floor(1000 * abs(exact))) + trace.event_index();
+      return to_real((multiply_low(bits, 0xD2511F53) >> 7 ^ (bits << 3 | 5)) & 1023) / 1024;
+    }
+    case 14: return convert(a, single ? Type::f32 : Type::f64);
+    default: return a * trace.parameter(static_cast<int>(random() % 2)) / 2;
+  }
+}
+
+Values random_values(unsigned seed, graph::Trace& trace, Values pool, int operations, bool single) {
+  std::mt19937 random(seed);
+  for (int i = 0; i < operations; ++i) pool.push_back(random_operation(random, trace, pool, single));
+  Values results(output_columns);
+  for (std::size_t i = 0; i < pool.size(); ++i)
+    results[i % output_columns] += pool[i] / static_cast<double>(pool.size());
+  return results;
+}
+
+/// Layers of tasks that share a few shapes and read each other's results across waves.
+graph::Kernel random_tasks(unsigned seed, graph::Schedule& schedule, bool single) {
+  std::mt19937 random(seed);
+  std::vector<graph::Bundle> bundles = schedule.add({{-1}}, [](graph::TaskInputs& in) {
+    return std::vector<Values>{{in.trace.input(0, 0), 0, in.trace.input(0, 1)},
+                               {-in.trace.input(0, 2), 2, in.trace.input(0, 2)}};
+  });
+  for (int i = 0; i < 40; ++i) {
+    if (i % 10 == 0) schedule.start_wave();
+    const unsigned shape = random() % 3;
+    const graph::Task task{{shape}, {bundles[random() % bundles.size()], bundles.back()}, {0.01 * i, 0.5}};
+    bundles.push_back(schedule.add(task, [&](graph::TaskInputs& in) {
+      Values pool = in.coefficients;
+      for (const Values* argument : in.arguments) pool.insert(pool.end(), argument->begin(), argument->end());
+      return std::vector<Values>{random_values(seed + shape, in.trace, pool, 12, single)};
+    })[0]);
+  }
+  schedule.add({{-2}, {bundles.back()}}, [](graph::TaskInputs& in) {
+    for (int i = 0; i < output_columns; ++i) in.trace.output(1, i, (*in.arguments[0])[i]);
+    return std::vector<Values>{};
+  });
+  return schedule.finish();
+}
+
+graph::Kernel random_kernel(unsigned seed, bool single) {
+  graph::Trace trace;
+  Values pool;
+  for (int i = 0; i < input_columns; ++i) pool.push_back(trace.input(0, i));
+  const Values results = random_values(seed, trace, pool, 150, single);
+  for (int i = 0; i < output_columns; ++i) trace.output(1, i, results[i]);
+  return trace.kernel();
+}
+
+void expect_same_results(const graph::Kernel& kernel, Target target, const graph::Kernel& oracle,
+                         std::size_t events, bool single) {
+  const Columns inputs = random_inputs(events);
+  const Columns expected =
+      run_kernel(oracle, Target::interpreter, inputs, output_columns, parameter_values, table_values);
+  const Columns found = run_kernel(kernel, target, inputs, output_columns, parameter_values, table_values);
+  for (int column = 0; column < output_columns; ++column) {
+    for (std::size_t event = 0; event < events; ++event) {
+      ASSERT_NEAR(found[column][event], expected[column][event], single ? 1e-6 : 1e-14)
+          << column << " " << event;
+    }
+  }
+}
+
+class EveryTarget : public ::testing::TestWithParam<Target> {
+ protected:
+  void SetUp() override {
+    if (!available(GetParam())) GTEST_SKIP() << "this machine has no " << name(GetParam());
+  }
+  static unsigned seeds() { return GetParam() == Target::cuda ? 4 : 40; }
+};
+
+TEST_P(EveryTarget, RandomGraphsMatchTheInterpreter) {
+  for (unsigned seed = 0; seed < seeds(); ++seed) {
+    SCOPED_TRACE(seed);
+    const graph::Kernel kernel = random_kernel(seed, seed % 2 == 1);
+    expect_same_results(kernel, GetParam(), kernel, 1 + 3 * seed, seed % 2 == 1);
+  }
+}
+
+TEST_P(EveryTarget, TabledTasksMatchUnrolledOnes) {
+  for (unsigned seed = 0; seed < seeds(); ++seed) {
+    SCOPED_TRACE(seed);
+    const bool single = seed % 2 == 1;
+    expect_same_results(random_tasks(seed, *graph::tabled_schedule(), single), GetParam(),
+                        random_tasks(seed, *graph::unrolled_schedule(), single), 37, single);
+  }
+}
+
+TEST_P(EveryTarget, TableIndicesAreClamped) {
+  graph::Trace trace;
+  trace.output(1, 0, trace.table(0).row(trace.input(0, 0), 10)[0]);
+  const Columns found = run_kernel(trace.kernel(), GetParam(), {{-5, NAN, 1e300, 4}}, 1, {}, table_values);
+  EXPECT_EQ(found[0], (std::vector<double>{-2, -2, 3, 0.25}));
+}
+
+INSTANTIATE_TEST_SUITE_P(Targets, EveryTarget,
+                         ::testing::Values(Target::interpreter, Target::avx2, Target::avx512, Target::cuda),
+                         [](const auto& info) { return std::string(name(info.param)); });
+
+TEST(CudaSource, CompilesForBothSchedules) {
+  if (!device::nvrtc::available()) GTEST_SKIP() << "NVRTC is not installed";
+  for (const graph::Kernel& kernel :
+       {random_kernel(1, true), random_tasks(1, *graph::tabled_schedule(), true)}) {
+    EXPECT_FALSE(device::nvrtc::compile(cuda_source(kernel, choose_shape(kernel, 100'000)), 80).empty());
+  }
+}
+
+}  // namespace
+}  // namespace ampforge::backend
