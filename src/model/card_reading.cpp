@@ -1,5 +1,8 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <map>
 #include <set>
 
@@ -62,11 +65,19 @@ class CardValues {
     return std::nullopt;
   }
 
-  [[nodiscard]] const Input* first_missing(const std::vector<Input>& inputs) const {
+  void check_complete(const std::vector<Input>& inputs) const {
+    constexpr std::size_t most_named = 8;
+    std::vector<std::string> missing;
     for (int index = 0; const Input& input : inputs) {
-      if (input.source == index++ && !given_.contains(input.key)) return &input;
+      if (input.source == index++ && !given_.contains(input.key)) missing.push_back(describe(input));
     }
-    return nullptr;
+    if (missing.empty()) return;
+    if (missing.size() > most_named) {
+      missing[most_named] = fmt::format("and {} more", missing.size() - most_named);
+      missing.resize(most_named + 1);
+    }
+    throw InputError("{} lacks {}; add what is missing, or choose the card's model and restriction",
+                     card_.place, fmt::join(missing, ", "));
   }
 
   [[nodiscard]] std::string describe(const Input& input) const {
@@ -103,7 +114,8 @@ class CardValues {
   void add_value(const CardEntry& entry) {
     const double value = number(entry);
     if (entry.key.block == "decay" && value < 0) {
-      throw InputError("{}: the width of {} is negative", card_.where(entry), to_string(entry.key));
+      throw InputError("{}: {} is negative, which a width cannot be", card_.where(entry),
+                       to_string(entry.key));
     }
     const Given& first = given_.try_emplace(entry.key, Given{&entry, value}).first->second;
     if (first.value != value) {
@@ -174,12 +186,9 @@ std::string tightest_restriction(const Ufo& ufo, const ModelFiles& files, const 
 std::vector<Input> inputs_from_card(const Ufo& ufo, const ModelChoice& choice, const Card& card) {
   const CardValues values(ufo, choice.files, card);
   std::vector<Input> inputs = restricted_inputs(ufo, choice.files, choice.restriction);
-  if (const Input* missing = values.first_missing(inputs)) {
-    throw InputError("{} lacks {}; add it (the model's default is {})", card.place, values.describe(*missing),
-                     missing->value);
-  }
+  values.check_complete(inputs);
   if (const std::optional<std::string> conflict = values.apply(inputs)) {
-    throw InputError("{}; use the model {}-{}", *conflict, choice.files.name,
+    throw InputError("{}; change the entry, or use the model {}-{}", *conflict, choice.files.name,
                      tightest_restriction(ufo, choice.files, values));
   }
   return inputs;

@@ -17,10 +17,10 @@ using Kind = Expression::Kind;
 using Names = std::unordered_map<std::string, Value>;
 
 /// Text that joining and naming strings may add to what the files hold.
-constexpr std::size_t max_copied_characters = std::size_t{256} << 20U;
+constexpr std::size_t max_copied_characters = std::size_t{64} << 20U;
 
 constexpr std::array required_modules{"parameters", "particles", "couplings", "lorentz", "vertices"};
-constexpr std::array optional_modules{"function_library", "coupling_orders"};
+constexpr std::array optional_modules{"configuration", "function_library", "coupling_orders"};
 
 /// The UFO's classes, with their fields in the order of positional arguments.
 const std::map<std::string, std::vector<std::string>>& constructors() {
@@ -88,38 +88,54 @@ class ModuleReader {
       if (skipped_block && head.column > *skipped_block) continue;
       line_ = head.line;
       skipped_block.reset();
-      if (head.kind == TokenKind::string ||
-          is_among(head.text, {"except", "def", "class", "print", "pass"})) {
+      if (!is_reached(parser, head)) {
         skipped_block = head.column;
-      } else if (is_among(head.text, {"if", "for", "while", "with", "del", "exec", "raise"})) {
-        throw InputError("model files are read, never run, so '{}' is not supported; write its result out",
-                         head.text);
-      } else {
-        if (parser.accept("try") || parser.accept("else") || parser.accept("finally")) parser.expect(":");
-        while (!parser.at_end()) {
-          statement(parser);
-          if (!parser.accept(";")) parser.expect_end();
-        }
+        continue;
+      }
+      while (!parser.at_end() && statement(parser)) {
+        if (!parser.accept(";")) parser.expect_end();
       }
     }
   }
 
-  void statement(Parser& parser) {
-    if (parser.accept("import")) return import_modules(parser);
-    if (parser.accept("from")) return import_from(parser);
-    const Expression target = parser.expression();
-    if (!parser.accept("=")) {
-      value(target);
-      return;
+  /// Reads the head of a block, if the line has one, and tells whether what follows it counts.
+  bool is_reached(Parser& parser, const Token& head) {
+    if (head.kind == TokenKind::string || is_among(head.text, {"except", "def", "class", "print", "pass"})) {
+      return false;
     }
-    const Expression source = parser.expression();
-    if (target.kind == Kind::name) {
-      names_[target.text] = value(source);
+    if (is_among(head.text, {"for", "while", "with", "del", "exec", "raise"})) {
+      throw InputError("model files are read, never run, so '{}' is not supported; write its result out",
+                       head.text);
+    }
+    if (!is_among(head.text, {"if", "elif", "else", "try", "finally"})) return true;
+    const std::string word = parser.name();
+    bool& taken = branch_taken_[head.column];
+    if (taken && word.starts_with("el")) return false;
+    const bool is_test = word.ends_with("if");
+    taken = is_test && value(parser.expression()).number() != 0.0;
+    parser.expect(":");
+    return taken || !is_test;
+  }
+
+  /// Tells whether the rest of the line matters at tree level.
+  bool statement(Parser& parser) {
+    if (parser.accept("import")) {
+      import_modules(parser);
+    } else if (parser.accept("from")) {
+      import_from(parser);
+    } else if (const Expression target = parser.expression(); !parser.accept("=")) {
+      value(target);
+    } else if (target.kind == Kind::name) {
+      names_[target.text] = value(parser.expression());
     } else if (target.kind != Kind::attribute) {
       throw InputError("only names and attributes can be assigned to");
-    } else if (!is_among(target.text, {"counterterm", "loop_particles"})) {
-      expect<Declaration*>(value(target.operands[0]), "a UFO object")->fields[target.text] = value(source);
+    } else if (is_among(target.text, {"counterterm", "loop_particles"})) {
+      return false;
+    } else {
+      expect<Declaration*>(value(target.operands[0]), "a UFO object")->fields[target.text] =
+          value(parser.expression());
     }
+    return true;
   }
 
   /// The last part of a dotted name, or "" for dots alone.
@@ -146,7 +162,8 @@ class ModuleReader {
     const Names* source = library_.import(module_name(parser, reached_import));
     if (!reached_import) parser.expect("import");
     if (parser.accept("*")) {
-      if (source != nullptr) names_.insert(source->begin(), source->end());
+      if (source == nullptr) return;
+      for (const auto& [name, value] : *source) names_[name] = value;
       return;
     }
     parser.accept("(");
@@ -188,7 +205,7 @@ class ModuleReader {
   Value attribute(const Expression& node) {
     const Value owner = value(node.operands[0]);
     if (const auto* import = std::get_if<Import>(&owner.content)) {
-      if (import->module == "cmath" || import->module == "math") return arithmetic(node);
+      if (is_among(import->module, {"cmath", "math"})) return {evaluate(node, {})};
       const Names* names = library_.import(import->module);
       return names == nullptr ? Value{Import{node.text}} : look_up(*names, node.text, import->module + ".py");
     }
@@ -198,8 +215,11 @@ class ModuleReader {
   Value list(const Expression& node) {
     std::vector<Value> items;
     items.reserve(node.operands.size());
-    for (const Expression& operand : node.operands) items.push_back(value(operand));
-    return {std::make_shared<const std::vector<Value>>(std::move(items))};
+    int nesting = 0;
+    for (const Expression& operand : node.operands)
+      nesting = std::max(nesting, items.emplace_back(value(operand)).nesting);
+    if (nesting >= max_nesting) throw InputError("lists are nested deeper than {} levels", max_nesting);
+    return {std::make_shared<const std::vector<Value>>(std::move(items)), nesting + 1};
   }
 
   Value sum(const Expression& node) {
@@ -211,17 +231,20 @@ class ModuleReader {
     return result;
   }
 
-  void collect_numbers(const Expression& node, Scope& scope) const {
-    for (const Expression& operand : node.operands) collect_numbers(operand, scope);
-    if (node.kind != Kind::name || !names_.contains(node.text)) return;
-    if (const auto* number = std::get_if<Number>(&names_.at(node.text).content))
-      scope.values[node.text] = *number;
+  /// Puts numbers in place of the files' own names, leaving what `evaluate` knows.
+  void substitute(Expression& node) {
+    const Expression& root = node.kind == Kind::attribute ? node.operands[0] : node;
+    if (root.kind == Kind::name && (names_.contains(root.text) || is_among(root.text, {"True", "False"})) &&
+        !is_among(root.text, {"cmath", "math", "pi"})) {
+      node = {Kind::number, "", value(node).number()};
+    }
+    for (std::size_t i = node.kind == Kind::call ? 1 : 0; i < node.operands.size(); ++i)
+      substitute(node.operands[i]);
   }
 
-  [[nodiscard]] Value arithmetic(const Expression& node) const {
-    Scope scope;
-    collect_numbers(node, scope);
-    return {evaluate(node, scope)};
+  Value arithmetic(Expression node) {
+    substitute(node);
+    return {evaluate(node, {})};
   }
 
   Value call(const Expression& node) {
@@ -255,6 +278,7 @@ class ModuleReader {
   std::string file_;
   std::string place_;
   int line_ = 0;
+  std::map<int, bool> branch_taken_;  ///< By the column of the latest `if`.
 };
 
 const Names* Library::import(const std::string& module) {
@@ -301,6 +325,11 @@ const Value& Declaration::at(std::string_view field) const {
 }
 
 std::deque<Declaration> read_declarations(const ModelFiles& files) {
+  if (files.has("running.py")) {
+    throw InputError(
+        "{}: running couplings are not supported; remove the file to keep them at the card's values",
+        files.place("running.py"));
+  }
   Library library{files};
   for (const char* module : optional_modules) library.import(module);
   for (const char* module : required_modules) library.import(module);

@@ -26,6 +26,7 @@ struct Import {
 /// What a name in a UFO file stands for. The accessors throw InputError for another type.
 struct Value {
   std::variant<std::monostate, std::complex<double>, std::string, Items, Declaration*, Import> content;
+  int nesting = 0;  ///< Levels of lists.
 
   [[nodiscard]] std::complex<double> number() const;
   [[nodiscard]] int integer() const;
@@ -48,8 +49,8 @@ struct Declaration {
 };
 
 /// The objects that a UFO's files declare, in order. The files are read as data: imports, assignments,
-/// literals, arithmetic and the UFO's constructors are understood, and other statements that could matter are
-/// refused.
+/// literals, arithmetic, `if` and the UFO's constructors are understood, and other statements that could
+/// matter are refused.
 [[nodiscard]] std::deque<Declaration> read_declarations(const ModelFiles& files);
 
 }  // namespace ampforge::model

@@ -1,8 +1,5 @@
 #include "model/lexer.hpp"
 
-#include <algorithm>
-#include <array>
-
 namespace ampforge::model {
 namespace {
 
@@ -102,13 +99,14 @@ class Lexer {
   }
 
   void read_symbol() {
-    static constexpr std::array<std::string_view, 5> pairs{"**", "==", "!=", "<=", ">="};
     const char c = peek();
     if ((c == '(' || c == '[' || c == '{') && open_brackets_++ == 0) bracket_line_ = line_;
     if ((c == ')' || c == ']' || c == '}') && --open_brackets_ < 0) {
       throw SyntaxError(line_, fmt::format("'{}' closes no bracket", c));
     }
-    emit(TokenKind::symbol, std::ranges::count(pairs, text_.substr(at_, 2)) == 0 ? 1 : 2);
+    const bool is_pair =
+        c == '*' ? peek(1) == '*' : peek(1) == '=' && (c == '=' || c == '!' || c == '<' || c == '>');
+    emit(TokenKind::symbol, is_pair ? 2 : 1);
   }
 
   std::string_view text_;

@@ -11,8 +11,21 @@
 namespace ampforge::model {
 namespace {
 
-/// The index of a coupling that is zero.
-constexpr int vanishes = -1;
+/// In place of the index of a coupling that is zero.
+constexpr int zero_by_restriction = -1;
+constexpr int zero_by_card = -2;
+
+/// Spin-2 legs have two indices, written 1000 + leg and 2000 + leg.
+void check_legs(const TensorSum& sum, std::size_t legs) {
+  for (const TensorProduct& product : sum) {
+    for (const TensorFactor& factor : product.factors) {
+      for (const int index : factor.indices) {
+        if (index < 0 || (index % 1000 != 0 && static_cast<std::size_t>(index % 1000) <= legs)) continue;
+        throw InputError("the vertex has no leg {}", index);
+      }
+    }
+  }
+}
 
 /// Multiplies out each structure once, and stores equal ones once.
 class StructureTable {
@@ -81,7 +94,7 @@ class ModelBuilder {
     const UfoCoupling& source = ufo_.couplings[ufo_index];
     const ParameterPoints::Values values = points_.values(parse_formula(source.formula));
     if (values[ParameterPoints::card] == 0.0 && values[ParameterPoints::card_unit_strong] == 0.0) {
-      return index.emplace(vanishes);
+      return index.emplace(values[ParameterPoints::restriction] == 0.0 ? zero_by_restriction : zero_by_card);
     }
     Coupling coupling = points_.coupling(source.name, values);
     const int next = static_cast<int>(model_.couplings.size());
@@ -98,34 +111,41 @@ class ModelBuilder {
     return powers;
   }
 
-  void add_term(Vertex& vertex, const UfoTerm& term) {
+  /// Tells whether the restriction keeps the term.
+  bool add_term(Vertex& vertex, const UfoTerm& term) {
     std::string_view part = "coupling";
     std::string_view text = ufo_.couplings[term.coupling].name;
     try {
       const int coupling = coupling_index(term.coupling);
-      if (coupling == vanishes) return;
+      if (coupling < 0) return coupling == zero_by_card;
       part = "colour structure";
       text = term.colour;
       const int colour = colours_.index(term.colour);
+      check_legs(model_.colour_structures[colour], vertex.particles.size());
       part = "Lorentz structure";
       text = ufo_.lorentz_structures[term.lorentz];
-      vertex.terms.push_back({colour, structures_.index(ufo_.lorentz_structures[term.lorentz]), coupling});
+      const int lorentz = structures_.index(ufo_.lorentz_structures[term.lorentz]);
+      check_legs(model_.lorentz_structures[lorentz], vertex.particles.size());
+      vertex.terms.push_back({colour, lorentz, coupling});
     } catch (const InputError& error) {
       vertex.unsupported = fmt::format("{} {:.80}: {}", part, text, error.what());
     }
+    return true;
   }
 
   void add_vertex(const UfoVertex& source) {
     std::vector<Vertex> parts;
     for (const UfoTerm& term : source.terms) {
       std::vector<int> orders = orders_of(ufo_.couplings[term.coupling]);
-      auto part = std::ranges::find(parts, orders, &Vertex::orders);
-      if (part == parts.end())
-        part = parts.insert(part, {source.name, source.particles, {}, std::move(orders)});
-      add_term(*part, term);
+      if (const auto known = std::ranges::find(parts, orders, &Vertex::orders); known != parts.end()) {
+        add_term(*known, term);
+      } else if (Vertex part{source.name, source.particles, {}, std::move(orders)}; add_term(part, term)) {
+        parts.push_back(std::move(part));
+      }
     }
     for (Vertex& part : parts) {
-      if (!part.terms.empty() || !part.unsupported.empty()) model_.vertices.push_back(std::move(part));
+      const bool is_idle = part.terms.empty() && part.unsupported.empty();
+      (is_idle ? model_.idle_vertices : model_.vertices).push_back(std::move(part));
     }
   }
 
@@ -146,12 +166,7 @@ Model load_model(std::string_view name, const std::optional<std::filesystem::pat
   const Ufo ufo = read_ufo(choice.files);
   const std::vector<Input> inputs =
       param_card ? inputs_from_card(ufo, choice, parse_card(read_bounded(*param_card), param_card->string()))
-                 : restricted_inputs(ufo, choice.files, choice.restriction);
-  for (const Input& input : inputs) {
-    if (!std::isnan(input.value)) continue;
-    throw InputError("model {} leaves {} automatic, which is not supported; give a param card with its value",
-                     name, to_string(input.key));
-  }
+                 : default_inputs(ufo, choice);
   const bool is_plain = choice.restriction == choice.files.restrictions().front();
   Model model =
       ModelBuilder(ufo, inputs, choice.files.name + (is_plain ? "" : "-" + choice.restriction)).build();

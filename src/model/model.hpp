@@ -67,8 +67,9 @@ struct CouplingOrder {
 struct Coupling {
   std::string name;
   std::complex<double> factor;
-  std::optional<int> strong_power;  ///< Empty if it is no power of g_s; `factor` is then its value at the card's aS.
-  bool is_number = false;           ///< `factor` depends on no entry of the param card.
+  std::optional<int>
+      strong_power;        ///< Empty if it is no power of g_s; `factor` is then its value at the card's aS.
+  bool is_number = false;  ///< `factor` depends on no entry of the param card.
 };
 
 struct Parameter {
@@ -83,6 +84,9 @@ struct Model {
   std::string name;
   std::vector<Particle> particles;
   std::vector<Vertex> vertices;
+  /// Vertices, without terms, that the restriction keeps but the card makes zero. They add nothing to an
+  /// amplitude, but MadGraph counts their diagrams and sees them when it picks the default coupling orders.
+  std::vector<Vertex> idle_vertices;
   std::vector<TensorSum> colour_structures;
   std::vector<TensorSum> lorentz_structures;
   std::vector<CouplingOrder> orders;
@@ -102,6 +106,7 @@ struct Model {
 };
 
 /// `name` is NAME[-RESTRICTION] or DIR[-RESTRICTION]. A NAME is built in or on AMPFORGE_MODEL_PATH.
-[[nodiscard]] Model load_model(std::string_view name, const std::optional<std::filesystem::path>& param_card = {});
+[[nodiscard]] Model load_model(std::string_view name,
+                               const std::optional<std::filesystem::path>& param_card = {});
 
 }  // namespace ampforge::model

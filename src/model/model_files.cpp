@@ -58,6 +58,24 @@ std::optional<ModelFiles> locate(const std::string& name) {
   return ModelFiles{(absolute(*found) / "").lexically_normal().parent_path().filename(), *found};
 }
 
+std::optional<ModelChoice> choose(const std::string& name) {
+  if (const std::optional<ModelFiles> files = locate(name))
+    return ModelChoice{*files, files->restrictions().front()};
+  for (std::size_t dash = name.rfind('-'); dash != std::string::npos && dash > 0;
+       dash = name.rfind('-', dash - 1)) {
+    const std::optional<ModelFiles> files = locate(name.substr(0, dash));
+    if (!files) continue;
+    const std::string restriction = name.substr(dash + 1);
+    const std::vector<std::string> known = files->restrictions();
+    if (std::ranges::count(known, restriction) == 0) {
+      throw InputError("model {} has no restriction '{}'{}; it has: {}", files->name, restriction,
+                       suggestion(restriction, known), fmt::join(known, ", "));
+    }
+    return ModelChoice{*files, restriction};
+  }
+  return std::nullopt;
+}
+
 [[noreturn]] void refuse_unknown_model(const std::string& name) {
   std::error_code ignored;
   if (fs::is_directory(name, ignored)) throw InputError("{} is no UFO model: it has no particles.py", name);
@@ -117,18 +135,10 @@ std::vector<std::string> ModelFiles::restrictions() const {
 
 ModelChoice find_model(std::string_view name) {
   const std::string whole(name);
-  if (const std::optional<ModelFiles> files = locate(whole)) return {*files, files->restrictions().front()};
-  for (std::size_t dash = whole.rfind('-'); dash != std::string::npos && dash > 0;
-       dash = whole.rfind('-', dash - 1)) {
-    const std::optional<ModelFiles> files = locate(whole.substr(0, dash));
-    if (!files) continue;
-    const std::string restriction = whole.substr(dash + 1);
-    const std::vector<std::string> known = files->restrictions();
-    if (std::ranges::count(known, restriction) == 0) {
-      throw InputError("model {} has no restriction '{}'{}; it has: {}", files->name, restriction,
-                       suggestion(restriction, known), fmt::join(known, ", "));
-    }
-    return {*files, restriction};
+  if (const std::optional<ModelChoice> choice = choose(whole)) return *choice;
+  // The tree part of MadGraph's loop_sm is its sm, except for the default values of two restrictions.
+  if ((whole + "-").starts_with("loop_sm-") && whole != "loop_sm-full" && whole != "loop_sm-no_widths") {
+    if (const std::optional<ModelChoice> choice = choose(whole.substr(whole.find("sm")))) return *choice;
   }
   refuse_unknown_model(whole);
 }

@@ -28,6 +28,12 @@ double generic_value(const std::vector<Input>& inputs, const Input& input) {
   return input.sign * (value == 0 ? shift : value * (1 - shift));
 }
 
+double value_at(std::size_t point, const std::vector<Input>& inputs, const Input& input) {
+  if (point == ParameterPoints::generic) return generic_value(inputs, input);
+  if (point != ParameterPoints::restriction) return input.value;
+  return std::isnormal(input.restriction_value) ? input.restriction_value : generic_value(inputs, input);
+}
+
 /// Evaluates the internal parameters in their order, except those that a scope already has.
 void derive(const Ufo& ufo, std::span<Scope> scopes) {
   for (const UfoParameter& parameter : ufo.parameters) {
@@ -51,11 +57,10 @@ void derive(const Ufo& ufo, std::span<Scope> scopes) {
 }  // namespace
 
 ParameterPoints::ParameterPoints(const Ufo& ufo, const std::vector<Input>& inputs) {
-  for (Scope& scope : scopes_) {
-    scope.functions = &ufo.functions;
+  for (std::size_t point = 0; point < point_count; ++point) {
+    scopes_[point].functions = &ufo.functions;
     for (const Input& input : inputs) {
-      const double value = &scope == &scopes_[generic] ? generic_value(inputs, input) : input.value;
-      scope.values[ufo.parameters[input.parameter].name] = value;
+      scopes_[point].values[ufo.parameters[input.parameter].name] = value_at(point, inputs, input);
     }
   }
   derive(ufo, std::span(scopes_).first(1));

@@ -17,6 +17,7 @@ class ParameterPoints {
     card_unit_strong,    ///< The card with g_s = 1.
     card_double_strong,  ///< The card with g_s = 2.
     generic,             ///< Every free input moved by its own arbitrary amount, and g_s = 1.
+    restriction,  ///< The restriction's own values, with generic ones for free inputs that are zero there.
     point_count
   };
   using Values = std::array<Number, point_count>;

@@ -1,6 +1,7 @@
 #include "model/particle_names.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "core/text.hpp"
@@ -8,13 +9,26 @@
 namespace ampforge::model {
 namespace {
 
-/// A name ending in a sign is a charged particle's; its antiparticle has the other sign. Others add '~'.
-const std::map<int, std::string>& standard_names() {
-  static const std::map<int, std::string> names{{1, "d"},    {2, "u"},   {3, "s"},   {4, "c"},    {5, "b"},
-                                                {6, "t"},    {11, "e-"}, {12, "ve"}, {13, "mu-"}, {14, "vm"},
-                                                {15, "ta-"}, {16, "vt"}, {21, "g"},  {22, "a"},   {23, "z"},
-                                                {24, "w+"},  {25, "h"}};
-  return names;
+std::optional<std::string> standard_name(int pdg) {
+  // Each run names consecutive PDG codes.
+  static constexpr std::array<std::pair<int, std::string_view>, 10> runs{{
+      {1, "d u s c b t"},
+      {11, "e- ve mu- vm ta- vt"},
+      {21, "g a z w+"},
+      {35, "h2 h3 h+"},
+      {1'000'001, "dl ul sl cl b1 t1"},
+      {1'000'011, "el- sve mul- svm ta1- svt"},
+      {1'000'021, "go n1 n2 x1+ n3"},
+      {1'000'035, "n4 . x2+"},
+      {2'000'001, "dr ur sr cr b2 t2"},
+      {2'000'011, "er- . mur- . ta2-"},
+  }};
+  for (const auto& [first, run] : runs) {
+    const std::vector<std::string_view> names = split_words(run);
+    const int place = pdg - first;
+    if (place >= 0 && place < std::ssize(names) && names[place] != ".") return std::string(names[place]);
+  }
+  return std::nullopt;
 }
 
 std::string conjugate_name(std::string name) {
@@ -30,9 +44,9 @@ void apply_standard_names(std::vector<Particle>& particles) {
   for (const Particle& particle : particles) ++uses[lowercase(particle.name)];
   for (Particle& particle : particles) {
     if (uses[lowercase(particle.name)] == 1) particle.name = lowercase(particle.name);
-    const auto standard = standard_names().find(std::abs(particle.pdg));
-    if (standard == standard_names().end()) continue;
-    const std::string name = particle.pdg > 0 ? standard->second : conjugate_name(standard->second);
+    const std::optional<std::string> standard = standard_name(std::abs(particle.pdg));
+    if (!standard) continue;
+    const std::string name = particle.pdg > 0 ? *standard : conjugate_name(*standard);
     if (!uses.contains(name)) particle.name = name;
   }
 }

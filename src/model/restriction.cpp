@@ -60,6 +60,20 @@ std::vector<Input> restricted_inputs(const Ufo& ufo, const ModelFiles& files,
     read_values(inputs, parse_card(files.read(file), files.place(file)));
     fix_and_tie(inputs);
   }
+  for (Input& input : inputs) input.restriction_value = input.value;
+  return inputs;
+}
+
+std::vector<Input> default_inputs(const Ufo& ufo, const ModelChoice& choice) {
+  const ModelFiles& files = choice.files;
+  const std::string file = "param_" + choice.restriction + ".dat";
+  if (files.has(file)) return inputs_from_card(ufo, choice, parse_card(files.read(file), files.place(file)));
+  std::vector<Input> inputs = restricted_inputs(ufo, files, choice.restriction);
+  for (const Input& input : inputs) {
+    if (!std::isnan(input.value)) continue;
+    throw InputError("model {} leaves {} automatic, which is not supported; give a param card with its value",
+                     files.name, to_string(input.key));
+  }
   return inputs;
 }
 

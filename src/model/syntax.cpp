@@ -1,6 +1,7 @@
 #include "model/syntax.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "core/text.hpp"
 
@@ -48,7 +49,10 @@ void Parser::descend() {
 }
 
 bool Parser::accept(std::string_view text) {
-  if (tokens_.front().text != text || tokens_.front().kind == TokenKind::string) return false;
+  const Token& next = tokens_.front();
+  // Most tries fail, so the first letter is checked on its own.
+  if (!next.text.starts_with(text.front()) || next.text != text || next.kind == TokenKind::string)
+    return false;
   take();
   return true;
 }
@@ -99,7 +103,8 @@ Expression Parser::comparison() {
     return result;
   }
   Expression result = chain(Kind::sum, "+", "-", &Parser::product);
-  for (const std::string_view relation : {"==", "!=", "<=", ">=", "<", ">"}) {
+  static constexpr std::array<std::string_view, 6> relations{"==", "!=", "<=", ">=", "<", ">"};
+  for (const std::string_view relation : relations) {
     if (!accept(relation)) continue;
     result = wrap(Kind::logic, std::string(relation), std::move(result));
     result.operands.push_back(chain(Kind::sum, "+", "-", &Parser::product));

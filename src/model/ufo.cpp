@@ -1,6 +1,7 @@
 #include "model/ufo.hpp"
 
 #include <algorithm>
+#include <array>
 #include <tuple>
 #include <unordered_map>
 
@@ -92,7 +93,7 @@ class UfoBuilder {
   void add_order(const Declaration& declaration) {
     CouplingOrder order{uppercase(declaration.at("name").text()), integer_or(declaration, "hierarchy", 1)};
     const int limit = integer_or(declaration, "expansion_order", -1);
-    if (limit >= 0) order.expansion_order = limit;
+    if (limit > 0) order.expansion_order = limit;  // As in MadGraph, 0 and -1 set no limit.
     ufo_.orders.push_back(std::move(order));
   }
 
@@ -111,13 +112,16 @@ class UfoBuilder {
     append(ufo_.parameters, std::move(parameter), declaration);
   }
 
-  /// The oldest UFOs give a parameter's name in place of the parameter.
-  int mass_or_width(const Value& value) const {
+  /// The oldest UFOs give a parameter's name in place of the parameter, and do not declare ZERO.
+  int mass_or_width(const Value& value) {
     const auto* name = std::get_if<std::string>(&value.content);
     if (name == nullptr) return index_of(value, "Parameter");
     const auto found = std::ranges::find(ufo_.parameters, *name, &UfoParameter::name);
-    if (found == ufo_.parameters.end()) throw InputError("there is no parameter '{}'", *name);
-    return static_cast<int>(found - ufo_.parameters.begin());
+    const int index = static_cast<int>(found - ufo_.parameters.begin());
+    if (found != ufo_.parameters.end()) return index;
+    if (*name != "ZERO") throw InputError("there is no parameter '{}'", *name);
+    ufo_.parameters.push_back({.name = "ZERO", .formula = "0"});
+    return index;
   }
 
   /// Adds the antiparticle too. A later declaration of that is another name for it.
@@ -147,6 +151,9 @@ class UfoBuilder {
     particle.width = mass_or_width(declaration.at("width"));
     particle.propagates = integer_or(declaration, "propagating", 1) != 0;
     if (declaration.find("propagator") != nullptr) particle.unsupported = "it has a custom propagator";
+    if (std::ranges::count(std::array{1, 3, -3, 6, -6, 8}, particle.colour) == 0) {
+      particle.unsupported = fmt::format("it has the colour representation {}", particle.colour);
+    }
     by_code_[particle.pdg] = index;
     append(ufo_.particles, particle, declaration);
     if (particle.anti == index) return;
