@@ -1,0 +1,1 @@
+ampforge_folder(generator USES kinematics model sampling io)

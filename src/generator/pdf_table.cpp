@@ -1,0 +1,195 @@
+// The interpolation and the "continuation" extrapolation are those of LHAPDF 6, arXiv:1412.7420.
+
+#include "generator/pdf_table.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.hpp"
+
+namespace ampforge::generator {
+namespace {
+
+using graph::Real;
+using graph::Table;
+
+constexpr double probe_above_q2_min = 1.01;
+
+int canonical(int pdg) { return pdg == 0 ? 21 : pdg; }
+
+/// The line in ln(at) through two points: of ln f where both values are well above zero, otherwise of f.
+Real extrapolated(const Real& at, double edge, double inner, const Real& at_edge, const Real& at_inner) {
+  const Real share = (log(at) - std::log(edge)) / std::log(inner / edge);
+  return select((at_edge > 1e-3) & (at_inner > 1e-3), at_edge * exp(share * log(at_inner / at_edge)),
+                at_edge + share * (at_inner - at_edge));
+}
+
+/// The spline through `value(knot)` in one cell.
+template <class Value>
+Cubic spline(const LogAxis::Cell& cell, const Value& value) {
+  // Differences to the cell's lower end keep the rounding small.
+  const double start = value(cell.knots[1]);
+  Cubic result{start, 0, 0, 0};
+  for (const std::size_t k : {0, 2, 3}) {
+    const double difference = value(cell.knots[k]) - start;
+    for (std::size_t power = 1; power < 4; ++power) result[power] += cell.weights[k][power] * difference;
+  }
+  return result;
+}
+
+}  // namespace
+
+PdfTable::PdfTable(const PdfSet& set, std::span<const int> pdgs, const PdfReach& reach)
+    : force_positive_(set.force_positive),
+      x_first_(set.x[0]),
+      x_second_(set.x[1]),
+      q2_first_(set.q2[0]),
+      q2_before_last_(set.q2[set.q2.size() - 2]),
+      q2_last_(set.q2.back()) {
+  double low = reach.q_min * reach.q_min;
+  double high = reach.q_max * reach.q_max;
+  const bool leaves_scales = low < q2_first_ || high > q2_last_;
+  if (set.extrapolation == PdfSet::Extrapolation::error && (leaves_scales || reach.x_min < x_first_)) {
+    throw InputError(
+        "the PDF set {} covers only x from {} and Q from {:g} to {:g} GeV; tighten the cuts or choose "
+        "another set",
+        set.name, x_first_, set.q_min(), std::sqrt(q2_last_));
+  }
+  if (set.extrapolation == PdfSet::Extrapolation::continuation) {
+    below_x_ = reach.x_min < x_first_;
+    below_q2_ = low < q2_first_;
+    above_q2_ = high > q2_last_;
+  }
+  if (low == high && !leaves_scales) q2_powers_ = 1;
+  if (below_q2_) high = std::max(high, probe_above_q2_min * q2_first_);
+  if (above_q2_) low = std::min(low, q2_before_last_);
+
+  std::vector<std::size_t> columns;
+  for (const int pdg : pdgs) {
+    const auto found = std::ranges::find(set.flavours, canonical(pdg));
+    if (found == set.flavours.end()) {
+      absent_.push_back(canonical(pdg));
+    } else if (std::ranges::find(packed_, *found) == packed_.end()) {
+      packed_.push_back(*found);
+      columns.push_back(found - set.flavours.begin());
+    }
+  }
+  pack_alpha_s(set.alpha_s);
+  below_alpha_s_ = reach.mu_r_min * reach.mu_r_min < alpha_s_first_q2_;
+  x_axis_ = LogAxis(set.x, reach.x_min, set.x.back(), values_);
+  q2_axis_ = LogAxis(set.q2, low, high, values_);
+  pack_densities(set, columns, low);
+}
+
+void PdfTable::pack_alpha_s(const AlphaSKnots& knots) {
+  alpha_s_axis_ = LogAxis(knots.q2, knots.q2.front(), knots.q2.back(), values_);
+  alpha_s_offset_ = static_cast<double>(values_.size());
+  for (int i = 0; i < alpha_s_axis_.size(); ++i) {
+    const Cubic cubic =
+        spline(alpha_s_axis_.cell(i, true), [&](std::size_t knot) { return knots.values[knot]; });
+    values_.insert(values_.end(), cubic.begin(), cubic.end());
+  }
+  const std::size_t second = alpha_s_axis_.cell(0, true).knots[2];
+  alpha_s_first_q2_ = knots.q2[0];
+  alpha_s_exponent_ =
+      std::log(knots.values[second] / knots.values[0]) / std::log(knots.q2[second] / knots.q2[0]);
+}
+
+/// By cell of Q^2, cell of x, flavour, power of the distance in Q^2, and power of the distance in x.
+void PdfTable::pack_densities(const PdfSet& set, std::span<const std::size_t> columns, double single_q2) {
+  constexpr std::size_t cache_line = 8;
+  values_.resize((values_.size() + cache_line - 1) / cache_line * cache_line);
+  density_offset_ = static_cast<double>(values_.size());
+  values_.reserve(values_.size() + columns.size() * q2_axis_.size() * x_axis_.size() * q2_powers_ * 4);
+  const double single_distance = q2_axis_.locate(Table(values_), single_q2).distance.literal();
+  for (int j = 0; j < q2_axis_.size(); ++j) {
+    const LogAxis::Cell q2_cell = q2_axis_.cell(j, set.cubic);
+    for (int i = 0; i < x_axis_.size(); ++i) {
+      // In a subgrid with two scales, LHAPDF is linear in x too.
+      const LogAxis::Cell x_cell = x_axis_.cell(i, set.cubic && !q2_cell.alone);
+      for (const std::size_t column : columns) {
+        std::array<Cubic, 4> by_x_power{};
+        std::array<Cubic, 4> by_q2_knot{};
+        for (std::size_t k = 0; k < 4; ++k) {
+          const std::vector<double>& row = set.xf[q2_cell.knots[k]];
+          by_q2_knot[k] =
+              spline(x_cell, [&](std::size_t knot) { return row[knot * set.flavours.size() + column]; });
+        }
+        const LogAxis::Cell by_position{{0, 1, 2, 3}, q2_cell.weights};
+        for (std::size_t power = 0; power < 4; ++power) {
+          Cubic& c = by_x_power[power] =
+              spline(by_position, [&](std::size_t k) { return by_q2_knot[k][power]; });
+          if (q2_powers_ == 1)
+            c[0] += single_distance * (c[1] + single_distance * (c[2] + single_distance * c[3]));
+        }
+        for (int q2_power = 0; q2_power < q2_powers_; ++q2_power) {
+          for (const Cubic& in_q2 : by_x_power) values_.push_back(in_q2[q2_power]);
+        }
+      }
+    }
+  }
+}
+
+Real PdfTable::interpolate(const Table& table, const Real& x, const Real& q2, int slot) const {
+  const LogAxis::Place in_x = x_axis_.locate(table, x);
+  const LogAxis::Place in_q2 = q2_powers_ == 1 ? LogAxis::Place{} : q2_axis_.locate(table, q2);
+  const Table::Row row = table.row(in_q2.cell * x_axis_.size() + in_x.cell, q2_axis_.size() * x_axis_.size(),
+                                   static_cast<int>(packed_.size()) * q2_powers_ * 4, density_offset_);
+  Real sum = 0;
+  for (int power = q2_powers_ - 1; power >= 0; --power) {
+    sum = sum * in_q2.distance + polynomial(row, (slot * q2_powers_ + power) * 4, 4, in_x.distance);
+  }
+  return sum;
+}
+
+Real PdfTable::continued(const Table& table, const Real& x, const Real& q2, int slot) const {
+  const graph::Mask too_high = above_q2_ ? q2 > q2_last_ : false;
+  // Either extrapolation in Q^2 needs one more point inside the grid.
+  const Real probe = select(below_q2_ ? too_high : true, q2_before_last_, probe_above_q2_min * q2_first_);
+  const auto at_probe = [&](const Real& at_x) { return interpolate(table, at_x, probe, slot); };
+  const auto at_q2 = [&](const Real& at_x) {
+    const Real inside = interpolate(table, at_x, q2, slot);
+    if (!above_q2_) return inside;
+    return select(too_high, extrapolated(q2, q2_last_, q2_before_last_, inside, at_probe(at_x)), inside);
+  };
+  const auto at_any_x = [&](const auto& on_grid) {
+    const Real inside = on_grid(x);
+    if (!below_x_) return inside;
+    return select(x < x_first_, extrapolated(x, x_first_, x_second_, inside, on_grid(x_second_)), inside);
+  };
+  const Real value = at_any_x(at_q2);
+  if (!below_q2_) return value;
+  // The power of Q^2 goes from the anomalous dimension at the grid's edge to 1 at zero.
+  const Real slope = (at_any_x(at_probe) - value) / value / (probe_above_q2_min - 1);
+  const Real dimension = select(abs(value) >= 1e-5, max(slope, -2.5), 1);
+  const Real ratio = q2 / q2_first_;
+  return select(q2 < q2_first_, value * pow(ratio, dimension * ratio + 1 - ratio), value);
+}
+
+std::vector<Real> PdfTable::xfx(const Table& table, const Real& x, const Real& q2,
+                                std::span<const int> pdgs) const {
+  std::vector<Real> densities;
+  for (const int pdg : pdgs) {
+    const auto found = std::ranges::find(packed_, canonical(pdg));
+    if (found == packed_.end()) {
+      AMPFORGE_EXPECT(std::ranges::find(absent_, canonical(pdg)) != absent_.end());
+      densities.emplace_back();
+      continue;
+    }
+    const Real value = continued(table, x, q2, static_cast<int>(found - packed_.begin()));
+    densities.push_back(force_positive_ == 0 ? value : max(force_positive_ == 1 ? 0 : 1e-10, value));
+  }
+  return densities;
+}
+
+Real PdfTable::alpha_s(const Table& table, const Real& q2) const {
+  const Table source = q2.is_literal() ? Table(values_) : table;
+  const LogAxis::Place place = alpha_s_axis_.locate(source, q2);
+  const Real inside =
+      polynomial(source.row(place.cell, alpha_s_axis_.size(), 4, alpha_s_offset_), 0, 4, place.distance);
+  if (!below_alpha_s_ && !q2.is_literal()) return inside;
+  // Frozen above the knots, and a power law below them.
+  return select(q2 < alpha_s_first_q2_, inside * pow(q2 / alpha_s_first_q2_, alpha_s_exponent_), inside);
+}
+
+}  // namespace ampforge::generator

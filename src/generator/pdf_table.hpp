@@ -1,0 +1,64 @@
+#pragma once
+
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "generator/pdf_axis.hpp"
+#include "generator/pdf_set.hpp"
+
+namespace ampforge::generator {
+
+/// Where the events of a run can lie. Beyond it, a PdfTable's results mean nothing.
+struct PdfReach {
+  double x_min = 0;
+  double q_min = 0;  ///< Of the factorisation scales [GeV].
+  double q_max = std::numeric_limits<double>::infinity();
+  double mu_r_min =
+      0;  ///< Of alpha_s [GeV]. Inside the set's table, it saves a logarithm and an exponential.
+};
+
+/// A set packed into one array of doubles, and the traced code that evaluates it as LHAPDF does.
+///
+/// `table` below is `values()`: bound to a kernel, or `graph::Table(values())` with literal arguments.
+/// Only the cells within reach are packed, and extrapolation is traced only where the reach leaves the grid.
+class PdfTable {
+ public:
+  /// Throws InputError if the reach leaves the grid of a set that forbids extrapolation.
+  PdfTable(const PdfSet& set, std::span<const int> pdgs, const PdfReach& reach = {});
+
+  [[nodiscard]] std::span<const double> values() const { return values_; }
+
+  /// x f(x, Q^2) of a proton for some of the constructor's `pdgs`; an exact zero for one that the set lacks.
+  /// Each costs 16 gathers, or 4 if the reach has one scale. Repeated calls share all that they can.
+  [[nodiscard]] std::vector<graph::Real> xfx(const graph::Table& table, const graph::Real& x,
+                                             const graph::Real& q2, std::span<const int> pdgs) const;
+
+  /// A literal for a literal `q2`, which may lie outside the reach.
+  [[nodiscard]] graph::Real alpha_s(const graph::Table& table, const graph::Real& q2) const;
+
+ private:
+  void pack_alpha_s(const AlphaSKnots& knots);
+  void pack_densities(const PdfSet& set, std::span<const std::size_t> columns, double single_q2);
+  [[nodiscard]] graph::Real interpolate(const graph::Table& table, const graph::Real& x,
+                                        const graph::Real& q2, int slot) const;
+  [[nodiscard]] graph::Real continued(const graph::Table& table, const graph::Real& x, const graph::Real& q2,
+                                      int slot) const;
+
+  std::vector<double> values_;
+
+  std::vector<int> packed_, absent_;  ///< PDG codes.
+  LogAxis x_axis_, q2_axis_;
+  double density_offset_ = 0;
+  int q2_powers_ = 4;
+  int force_positive_ = 0;
+  bool below_x_ = false, below_q2_ = false, above_q2_ = false;  ///< Where to extrapolate.
+  double x_first_ = 0, x_second_ = 0, q2_first_ = 0, q2_before_last_ = 0, q2_last_ = 0;
+
+  LogAxis alpha_s_axis_;
+  double alpha_s_offset_ = 0;
+  double alpha_s_first_q2_ = 0, alpha_s_exponent_ = 0;
+  bool below_alpha_s_ = false;
+};
+
+}  // namespace ampforge::generator

@@ -1,0 +1,277 @@
+#include "generator/setting_table.hpp"
+
+namespace ampforge::generator {
+namespace {
+
+constexpr double tiny = 1e-6;
+constexpr double huge = 1e12;
+
+constexpr std::string_view bookkeeping = "MadEvent's bookkeeping";
+constexpr std::string_view integration = "MadEvent's way of integrating";
+constexpr std::string_view fortran = "MadEvent's Fortran code";
+constexpr std::string_view variations = "Variation weights, which are not written";
+constexpr std::string_view detail = "Details of features that are refused";
+
+constexpr SettingRow run[] = {
+    {"nevents", &Settings::nevents, "Number of unweighted events", 1},
+    {"iseed", &Settings::iseed, "Random seed", 0},
+    {"event_norm", &Settings::event_norm,
+     "The weights give the cross section by their `average` or `sum`, or are `unity`"},
+    {"use_syst", &Settings::use_syst,
+     "True changes no event, and gets a note that no variation weights are written"},
+};
+
+constexpr SettingRow beams[] = {
+    {"lpp", BothBeams{}, "Type of both beams"},
+    {"lpp1", &Settings::lpp1, "Beam 1: 1 proton, -1 antiproton, 0 the incoming particle itself", -1, 1},
+    {"lpp2", &Settings::lpp2, "Beam 2: 1 proton, -1 antiproton, 0 the incoming particle itself", -1, 1},
+    {"ebeam", BothBeams{}, "Energy of both beams"},
+    {"ebeam1", &Settings::ebeam1, "Energy of beam 1", tiny, huge},
+    {"ebeam2", &Settings::ebeam2, "Energy of beam 2", tiny, huge},
+    {"pdlabel", BothBeams{}, "Source of the parton densities of both beams"},
+    {"pdlabel1", &Settings::pdlabel1, "`lhapdf` if beam 1 is a hadron; otherwise it has no effect"},
+    {"pdlabel2", &Settings::pdlabel2, "`lhapdf` if beam 2 is a hadron; otherwise it has no effect"},
+    {"lhaid", &Settings::lhaid, "LHAPDF number of the set, plus that of its member", 0},
+    {"pdf_set", &Settings::pdf_set, "Ours: the set's name or folder, or NAME/MEMBER, in place of `lhaid`"},
+};
+
+constexpr SettingRow scales[] = {
+    {"fixed_ren_scale", &Settings::fixed_ren_scale, "Use `scale` as the renormalisation scale"},
+    {"fixed_fac_scale", BothBeams{}, "Fix both factorisation scales"},
+    {"fixed_fac_scale1", &Settings::fixed_fac_scale1, "Use `dsqrt_q2fact1` for beam 1"},
+    {"fixed_fac_scale2", &Settings::fixed_fac_scale2, "Use `dsqrt_q2fact2` for beam 2"},
+    {"scale", &Settings::scale, "Fixed renormalisation scale", tiny, huge},
+    {"dsqrt_q2fact1", &Settings::dsqrt_q2fact1, "Fixed factorisation scale of beam 1", tiny, huge},
+    {"dsqrt_q2fact2", &Settings::dsqrt_q2fact2, "Fixed factorisation scale of beam 2", tiny, huge},
+    {"dynamical_scale_choice", &Settings::dynamical_scale_choice,
+     "Scales that are not fixed: 1 sum of ET, 2 sum of mT, 3 half of that, 4 sqrt(shat)", -1, 4},
+    {"scalefact", &Settings::scalefact, "Factor on the scales that are not fixed", tiny, huge},
+};
+
+constexpr SettingRow single_cuts[] = {
+    {"maxjetflavor", &Settings::maxjetflavor, "Heaviest quark that counts as a jet", 0, 6},
+    {"ptj", &Settings::ptj, "Least pT of each jet"},
+    {"ptjmax", &Settings::ptjmax, "Greatest pT of each jet"},
+    {"ptb", &Settings::ptb, "Least pT of each b quark"},
+    {"ptbmax", &Settings::ptbmax, "Greatest pT of each b quark"},
+    {"pta", &Settings::pta, "Least pT of each photon"},
+    {"ptamax", &Settings::ptamax, "Greatest pT of each photon"},
+    {"ptl", &Settings::ptl, "Least pT of each charged lepton"},
+    {"ptlmax", &Settings::ptlmax, "Greatest pT of each charged lepton"},
+    {"ej", &Settings::ej, "Least energy of each jet"},
+    {"ejmax", &Settings::ejmax, "Greatest energy of each jet"},
+    {"eb", &Settings::eb, "Least energy of each b quark"},
+    {"ebmax", &Settings::ebmax, "Greatest energy of each b quark"},
+    {"ea", &Settings::ea, "Least energy of each photon"},
+    {"eamax", &Settings::eamax, "Greatest energy of each photon"},
+    {"el", &Settings::el, "Least energy of each charged lepton"},
+    {"elmax", &Settings::elmax, "Greatest energy of each charged lepton"},
+    {"etajmin", &Settings::etajmin, "Least absolute rapidity of each jet"},
+    {"etaj", &Settings::etaj, "Greatest absolute rapidity of each jet"},
+    {"etabmin", &Settings::etabmin, "Least absolute rapidity of each b quark"},
+    {"etab", &Settings::etab, "Greatest absolute rapidity of each b quark"},
+    {"etaamin", &Settings::etaamin, "Least absolute rapidity of each photon"},
+    {"etaa", &Settings::etaa, "Greatest absolute rapidity of each photon"},
+    {"etalmin", &Settings::etalmin, "Least absolute rapidity of each charged lepton"},
+    {"etal", &Settings::etal, "Greatest absolute rapidity of each charged lepton"},
+    {"pt_min_pdg", &Settings::pt_min_pdg, "Least pT by PDG code"},
+    {"pt_max_pdg", &Settings::pt_max_pdg, "Greatest pT by PDG code"},
+    {"e_min_pdg", &Settings::e_min_pdg, "Least energy by PDG code"},
+    {"e_max_pdg", &Settings::e_max_pdg, "Greatest energy by PDG code"},
+    {"eta_min_pdg", &Settings::eta_min_pdg, "Least absolute rapidity by PDG code"},
+    {"eta_max_pdg", &Settings::eta_max_pdg, "Greatest absolute rapidity by PDG code"},
+};
+
+constexpr SettingRow pair_cuts[] = {
+    {"drjj", &Settings::drjj, "Least Delta R of two jets"},
+    {"drjjmax", &Settings::drjjmax, "Greatest Delta R of two jets"},
+    {"drbb", &Settings::drbb, "Least Delta R of two b quarks"},
+    {"drbbmax", &Settings::drbbmax, "Greatest Delta R of two b quarks"},
+    {"drll", &Settings::drll, "Least Delta R of two charged leptons"},
+    {"drllmax", &Settings::drllmax, "Greatest Delta R of two charged leptons"},
+    {"draa", &Settings::draa, "Least Delta R of two photons"},
+    {"draamax", &Settings::draamax, "Greatest Delta R of two photons"},
+    {"drbj", &Settings::drbj, "Least Delta R of a b quark and a jet"},
+    {"drbjmax", &Settings::drbjmax, "Greatest Delta R of a b quark and a jet"},
+    {"draj", &Settings::draj, "Least Delta R of a photon and a jet"},
+    {"drajmax", &Settings::drajmax, "Greatest Delta R of a photon and a jet"},
+    {"drjl", &Settings::drjl, "Least Delta R of a jet and a charged lepton"},
+    {"drjlmax", &Settings::drjlmax, "Greatest Delta R of a jet and a charged lepton"},
+    {"drab", &Settings::drab, "Least Delta R of a photon and a b quark"},
+    {"drabmax", &Settings::drabmax, "Greatest Delta R of a photon and a b quark"},
+    {"drbl", &Settings::drbl, "Least Delta R of a b quark and a charged lepton"},
+    {"drblmax", &Settings::drblmax, "Greatest Delta R of a b quark and a charged lepton"},
+    {"dral", &Settings::dral, "Least Delta R of a photon and a charged lepton"},
+    {"dralmax", &Settings::dralmax, "Greatest Delta R of a photon and a charged lepton"},
+    {"mmjj", &Settings::mmjj, "Least mass of two jets"},
+    {"mmjjmax", &Settings::mmjjmax, "Greatest mass of two jets"},
+    {"mmbb", &Settings::mmbb, "Least mass of two b quarks"},
+    {"mmbbmax", &Settings::mmbbmax, "Greatest mass of two b quarks"},
+    {"mmaa", &Settings::mmaa, "Least mass of two photons"},
+    {"mmaamax", &Settings::mmaamax, "Greatest mass of two photons"},
+    {"mmll", &Settings::mmll, "Least mass of a charged lepton and its antiparticle"},
+    {"mmllmax", &Settings::mmllmax, "Greatest mass of a charged lepton and its antiparticle"},
+    {"mxx_min_pdg", &Settings::mxx_min_pdg, "Least mass of two particles with this PDG code, of either sign"},
+    {"mxx_only_part_antipart", &Settings::mxx_only_part_antipart,
+     "Apply `mxx_min_pdg` only to codes of opposite sign"},
+    {"ptllmin", &Settings::ptllmin,
+     "Least pT of l+ l- of one flavour, and of a neutrino with any other lepton"},
+    {"ptllmax", &Settings::ptllmax, "Greatest pT of those pairs"},
+};
+
+constexpr SettingRow event_cuts[] = {
+    {"dsqrt_shat", &Settings::dsqrt_shat, "Least mass of the whole final state"},
+    {"dsqrt_shatmax", &Settings::dsqrt_shatmax, "Greatest mass of the whole final state"},
+    {"mmnl", &Settings::mmnl, "Least mass of all leptons together, neutrinos included"},
+    {"mmnlmax", &Settings::mmnlmax, "Greatest mass of all leptons together"},
+    {"misset", &Settings::misset, "Least pT of the sum of the neutrinos, if there are any"},
+    {"missetmax", &Settings::missetmax, "Greatest pT of the sum of the neutrinos"},
+    {"ptheavy", &Settings::ptheavy, "Least pT of the hardest particle heavier than 10 GeV, if there is one"},
+    {"xptj", &Settings::xptj, "Least pT of the hardest jet"},
+    {"xptb", &Settings::xptb, "Least pT of the hardest b quark"},
+    {"xpta", &Settings::xpta, "Least pT of the hardest photon"},
+    {"xptl", &Settings::xptl, "Least pT of the hardest charged lepton"},
+    {"ptj1min", &Settings::ptj1min, "Least pT of jet 1, by falling pT"},
+    {"ptj1max", &Settings::ptj1max, "Greatest pT of jet 1"},
+    {"ptj2min", &Settings::ptj2min, "Least pT of jet 2, by falling pT"},
+    {"ptj2max", &Settings::ptj2max, "Greatest pT of jet 2"},
+    {"ptj3min", &Settings::ptj3min, "Least pT of jet 3, by falling pT"},
+    {"ptj3max", &Settings::ptj3max, "Greatest pT of jet 3"},
+    {"ptj4min", &Settings::ptj4min, "Least pT of jet 4, by falling pT"},
+    {"ptj4max", &Settings::ptj4max, "Greatest pT of jet 4"},
+    {"cutuse", &Settings::cutuse,
+     "0: each of the four hardest jets must pass its cuts above; 1: one of them must", 0, 1},
+    {"ptl1min", &Settings::ptl1min, "Least pT of charged lepton 1, by falling pT"},
+    {"ptl1max", &Settings::ptl1max, "Greatest pT of charged lepton 1"},
+    {"ptl2min", &Settings::ptl2min, "Least pT of charged lepton 2, by falling pT"},
+    {"ptl2max", &Settings::ptl2max, "Greatest pT of charged lepton 2"},
+    {"ptl3min", &Settings::ptl3min, "Least pT of charged lepton 3, by falling pT"},
+    {"ptl3max", &Settings::ptl3max, "Greatest pT of charged lepton 3"},
+    {"ptl4min", &Settings::ptl4min, "Least pT of charged lepton 4, by falling pT"},
+    {"ptl4max", &Settings::ptl4max, "Greatest pT of charged lepton 4"},
+    {"ht2min", &Settings::ht2min, "Least summed pT of the 2 hardest jets"},
+    {"ht2max", &Settings::ht2max, "Greatest summed pT of the 2 hardest jets"},
+    {"ht3min", &Settings::ht3min, "Least summed pT of the 3 hardest jets"},
+    {"ht3max", &Settings::ht3max, "Greatest summed pT of the 3 hardest jets"},
+    {"ht4min", &Settings::ht4min, "Least summed pT of the 4 hardest jets"},
+    {"ht4max", &Settings::ht4max, "Greatest summed pT of the 4 hardest jets"},
+    {"htjmin", &Settings::htjmin, "Least summed pT of all jets"},
+    {"htjmax", &Settings::htjmax, "Greatest summed pT of all jets"},
+    {"ihtmin", &Settings::ihtmin, "Least summed pT of all jets and b quarks"},
+    {"ihtmax", &Settings::ihtmax, "Greatest summed pT of all jets and b quarks"},
+    {"xetamin", &Settings::xetamin,
+     "Least absolute rapidity of the two hardest jets, in opposite hemispheres"},
+    {"deltaeta", &Settings::deltaeta, "Least rapidity gap of the two hardest jets, in opposite hemispheres"},
+    {"bwcutoff", &Settings::bwcutoff,
+     "Widths that a resonance of a decay chain may lie off shell; no effect without one", tiny},
+};
+
+constexpr SettingRow refused[] = {
+    {"polbeam1", Refused{"0"}, "polarised beams"},
+    {"polbeam2", Refused{"0"}, "polarised beams"},
+    {"nb_proton1", Refused{"1"}, "ion beams"},
+    {"nb_proton2", Refused{"1"}, "ion beams"},
+    {"nb_neutron1", Refused{"0"}, "ion beams"},
+    {"nb_neutron2", Refused{"0"}, "ion beams"},
+    {"mass_ion1", Refused{"-1"}, "ion beams"},
+    {"mass_ion2", Refused{"-1"}, "ion beams"},
+    {"ickkw", Refused{"0"}, "MLM merging"},
+    {"xqcut", Refused{"0", true}, "MLM merging"},
+    {"ktdurham", Refused{"0", true}, "CKKW-L merging"},
+    {"ptlund", Refused{"0", true}, "CKKW-L merging"},
+    {"xmtcentral", Refused{"0", true}, "a cut on the clustered central process"},
+    {"ptgmin", Refused{"0"}, "photon isolation"},
+    {"me_frame", Refused{"[1, 2]"}, "matrix elements outside the partonic rest frame"},
+    {"frame_id", Refused{"6"}, "matrix elements outside the partonic rest frame"},
+    {"boost_event", Refused{"False"}, "boosted events"},
+    {"time_of_flight", Refused{"-1", true}, "lifetimes in the event file"},
+    {"lhe_version", Refused{"3"}, "older event formats"},
+    {"bias_module", Refused{"None"}, "biased sampling"},
+    {"custom_fcts", Refused{""}, "Fortran hooks"},
+    {"gridpack", Refused{"False"}, "gridpacks"},
+    {"gridrun", Refused{"False"}, "gridpacks"},
+    {"fixed_couplings", Refused{"True"}, "couplings that depend on the momenta"},
+    {"fixed_extra_scale", Refused{"False"}, "running couplings besides alpha_s"},
+    {"mue_over_ref", Refused{"1"}, "running couplings besides alpha_s"},
+};
+
+constexpr SettingRow inert[] = {
+    {"run_tag", Inert{}, bookkeeping},
+    {"keep_log", Inert{}, bookkeeping},
+    {"bypass_check", Inert{}, bookkeeping},
+    {"python_seed", Inert{}, bookkeeping},
+    {"gseed", Inert{}, bookkeeping},
+    {"nhel", Inert{}, integration},
+    {"sde_strategy", Inert{}, integration},
+    {"mc_grouped_subproc", Inert{}, integration},
+    {"job_strategy", Inert{}, integration},
+    {"hard_survey", Inert{}, integration},
+    {"tmin_for_channel", Inert{}, integration},
+    {"second_refine_treshold", Inert{}, integration},
+    {"survey_splitting", Inert{}, integration},
+    {"survey_nchannel_per_job", Inert{}, integration},
+    {"refine_evt_by_job", Inert{}, integration},
+    {"small_width_treatment", Inert{}, integration},
+    {"issgridfile", Inert{}, integration},
+    {"hel_recycling", Inert{}, fortran},
+    {"hel_filtering", Inert{}, fortran},
+    {"hel_splitamp", Inert{}, fortran},
+    {"hel_zeroamp", Inert{}, fortran},
+    {"global_flag", Inert{}, fortran},
+    {"aloha_flag", Inert{}, fortran},
+    {"matrix_flag", Inert{}, fortran},
+    {"systematics_program", Inert{}, variations},
+    {"systematics_arguments", Inert{}, variations},
+    {"sys_scalefact", Inert{}, variations},
+    {"sys_alpsfact", Inert{}, variations},
+    {"sys_matchscale", Inert{}, variations},
+    {"sys_pdf", Inert{}, variations},
+    {"sys_scalecorrelation", Inert{}, variations},
+    {"highestmult", Inert{}, detail},
+    {"ktscheme", Inert{}, detail},
+    {"alpsfact", Inert{}, detail},
+    {"chcluster", Inert{}, detail},
+    {"pdfwgt", Inert{}, detail},
+    {"asrwgtflavor", Inert{}, detail},
+    {"clusinfo", Inert{}, detail},
+    {"auto_ptj_mjj", Inert{}, detail},
+    {"d", Inert{}, detail},
+    {"dparameter", Inert{}, detail},
+    {"pdgs_for_merging_cut", Inert{}, detail},
+    {"r0gamma", Inert{}, detail},
+    {"xn", Inert{}, detail},
+    {"epsgamma", Inert{}, detail},
+    {"isoem", Inert{}, detail},
+    {"bias_parameters", Inert{}, detail},
+    {"mue_ref_fixed", Inert{}, detail},
+    {"ievo_eva", Inert{}, detail},
+    {"cut_decays", Inert{}, "Acts only on decay chains"},
+    {"ptonium", Inert{}, "Unused by MadGraph too"},
+    {"etaonium", Inert{}, "Unused by MadGraph too"},
+};
+
+constexpr SettingSection sections[] = {
+    {"Run", run},
+    {"Beams", beams},
+    {"Scales", scales},
+    {"Cuts on single particles", single_cuts},
+    {"Cuts on pairs", pair_cuts},
+    {"Cuts on the event", event_cuts},
+    {"Refused", refused},
+    {"Inert", inert},
+};
+
+}  // namespace
+
+std::span<const SettingSection> setting_sections() { return sections; }
+
+const SettingRow* find_setting(std::string_view name) {
+  for (const SettingSection& section : sections) {
+    for (const SettingRow& row : section.rows) {
+      if (row.name == name) return &row;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace ampforge::generator

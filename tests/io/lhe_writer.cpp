@@ -1,0 +1,94 @@
+#include "io/lhe_writer.hpp"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <sstream>
+
+#include "core/text.hpp"
+#include "device/threads.hpp"
+#include "io/lhe_format.hpp"
+#include "support/input_error.hpp"
+#include "support/scratch_folder.hpp"
+
+namespace ampforge::io {
+namespace {
+
+using ::testing::HasSubstr;
+
+Event event_with_weight(double weight) {
+  return {1,      weight, 91.188,
+          0.0075, 0.13,   {{-11, -1, {1, 2}, {501, 0}, {45.594, -0.0, 1e-7, -12345.678}, 0, -1}}};
+}
+
+std::string written_bytes(const std::filesystem::path& path, std::span<const Event> events, int threads) {
+  device::with_threads(threads, [&] {
+    LheWriter writer(path);
+    writer.begin(std::vector<HeaderBlock>{{"slha", "BLOCK MASS # <init> & more"}},
+                 {{{{2212, 6500, 247000}, {-2212, 980, 247000}}}, {{1, 2.5, 0.1, 2.5}}});
+    writer.write(events);
+    writer.commit();
+  });
+  std::ostringstream bytes;
+  bytes << std::ifstream(path, std::ios::binary).rdbuf();
+  return bytes.str();
+}
+
+TEST(LheWriter, WritesTheStandardsLayout) {
+  const testing::ScratchFolder folder;
+  const std::string text = written_bytes(folder.path() / "a.lhe", std::vector{event_with_weight(2.5)}, 1);
+  EXPECT_TRUE(
+      text.starts_with("<LesHouchesEvents version=\"3.0\">\n<header>\n<slha>\nBLOCK MASS # &lt;init> &amp; "
+                       "more\n</slha>\n</header>\n"
+                       "<init>\n2212 -2212 6.5000000000e+03 9.8000000000e+02 0 0 247000 247000 -4 1\n"
+                       "2.5000000000e+00 1.0000000000e-01 2.5000000000e+00 1\n"))
+      << text;
+  EXPECT_TRUE(
+      text.ends_with("</init>\n<event>\n1 1 2.5 91.188 0.0075 0.13\n-11 -1 1 2 501 0 0 1e-07 -12345.678 "
+                     "45.594 0 0 -1\n</event>\n"
+                     "</LesHouchesEvents>\n"))
+      << text;
+}
+
+TEST(LheWriter, NumbersAreThoseOfPrintf) {
+  std::mt19937 random(1);
+  std::vector<double> values{
+      1e-3, 0.01, 0.1, 1, 10, 1000, 1e4, 9999.99999999, 0.999999999999, 0.0999999999999, -1e-300};
+  for (int i = 0; i < 5000; ++i) {
+    values.push_back(std::pow(10, std::uniform_real_distribution(-5., 6.)(random)) * (i % 2 == 0 ? 1 : -1));
+  }
+  for (const double value : values) {
+    const std::string text = format_events(std::vector{event_with_weight(value)});
+    EXPECT_EQ(split_words(text)[3], fmt::format("{:.11g}", value));
+  }
+}
+
+TEST(LheWriter, GzipHoldsThePlainTextForAnyThreadCount) {
+  const testing::ScratchFolder folder;
+  std::vector<Event> events;
+  events.reserve(5000);
+  for (int i = 0; i < 5000; ++i) events.push_back(event_with_weight(i));
+  const std::string plain = written_bytes(folder.path() / "plain.lhe", events, 2);
+  EXPECT_TRUE(written_bytes(folder.path() / "a.lhe.gz", events, 1) ==
+              written_bytes(folder.path() / "b.lhe.GZ", events, 3));
+  ASSERT_EQ(std::system(fmt::format("gzip -d '{}/a.lhe.gz'", folder.path().string()).c_str()), 0);
+  EXPECT_TRUE(read_text(folder.path() / "a.lhe") == plain);
+  EXPECT_THAT(plain, HasSubstr("\n1 1 4999 "));
+}
+
+TEST(LheWriter, AFailureLeavesNoFile) {
+  const testing::ScratchFolder folder;
+  EXPECT_THAT(testing::input_error([&] { LheWriter(folder.path() / "missing/a.lhe"); }),
+              HasSubstr("cannot write"));
+  EXPECT_THROW(written_bytes(folder.path() / "a.lhe", std::vector{event_with_weight(NAN)}, 2), RunError);
+  EXPECT_TRUE(is_empty(folder.path()));
+}
+
+TEST(LheWriter, HeaderTextStaysText) {
+  EXPECT_EQ(xml_text("p p > t </header> ]]> \x01 caf\xC3\xA9 caf\xE9 \xC3"),
+            "p p > t &lt;/header> ]]&gt; ? caf\xC3\xA9 caf? ?");
+}
+
+}  // namespace
+}  // namespace ampforge::io
