@@ -34,3 +34,18 @@ foreach(folder core device graph backend kinematics model process amplitude samp
     add_subdirectory(src/${folder})
   endif()
 endforeach()
+
+if(TARGET ampforge)
+  # An RPATH, unlike a RUNPATH, also serves the libraries that the packed libraries need.
+  set_target_properties(ampforge PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+  target_link_options(ampforge PRIVATE LINKER:--disable-new-dtags)
+  install(TARGETS ampforge)
+  file(GLOB pdf_sets data/pdf/*.info)
+  foreach(info IN LISTS pdf_sets)
+    cmake_path(GET info STEM set)
+    install(DIRECTORY ${PROJECT_BINARY_DIR}/share/ampforge/pdf/${set} DESTINATION share/ampforge/pdf OPTIONAL)
+  endforeach()
+  if(AMPFORGE_TESTS)
+    include(cmake/EndToEnd.cmake)
+  endif()
+endif()

@@ -34,7 +34,7 @@ Real angle_squared(const Real& u, double limit) {
     terms.push_back(terms.back() * n * n / ((n + 1) * (2 * n + 1)));
   }
   Real sum = 0;
-  for (auto term = terms.rbegin(); term != terms.rend(); ++term) sum = (sum + *term) * u;
+  for (; !terms.empty(); terms.pop_back()) sum = (sum + terms.back()) * u;
   return sum;
 }
 

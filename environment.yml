@@ -1,0 +1,30 @@
+# For systems without apt:
+#     conda env create -f environment.yml && conda activate ampforge
+# Then scripts/run and scripts/test work as on Debian.
+name: ampforge
+channels:
+  - conda-forge
+dependencies:
+  - c-compiler
+  - cxx-compiler
+  - cmake >=3.22
+  - ninja
+  - pkg-config
+  - python >=3.10,<3.14
+  - pip
+  - cli11
+  - eigen
+  - fftw
+  - fmt
+  - libdeflate
+  - nlohmann_json
+  - random123
+  - sleef
+  - tbb-devel
+  - xbyak
+  - xxhash
+  # For scripts/test alone.
+  - clang-tools
+  - gmock
+  - gtest
+  - rapidcheck

@@ -1,0 +1,72 @@
+import csv
+import math
+import statistics
+from pathlib import Path
+
+import pytest
+
+TABLE = Path(__file__).parents[1] / "data/cli/madgraph_runs.tsv"
+ROWS = list(
+    csv.DictReader((line for line in TABLE.read_text().splitlines() if line[0] != "#"), delimiter="\t")
+)
+SLOW = {"gg_ttgg", "pp_ttjj", "pp_eejj"}
+
+OBSERVABLES = {
+    "ln_sqrt_shat": lambda event: math.log(4 * event.incoming[0].e * event.incoming[1].e) / 2,
+    "ln_scale": lambda event: math.log(event.scale),
+    "ln_pt1": lambda event: math.log(event.outgoing[0].pt),
+    "y1": lambda event: event.outgoing[0].rapidity,
+    "abs_y_cm": lambda event: abs(math.log(event.incoming[0].e / event.incoming[1].e)) / 2,
+    "gg_fraction": lambda event: all(p.pdg == 21 for p in event.incoming),
+}
+
+
+def weighted_mean(events, observable):
+    total = sum(event.weight for event in events)
+    pairs = [(event.weight / total, observable(event)) for event in events]
+    mean = sum(weight * value for weight, value in pairs)
+    return mean, math.sqrt(sum((weight * (value - mean)) ** 2 for weight, value in pairs))
+
+
+@pytest.mark.parametrize(
+    "row", [pytest.param(r, id=r["name"], marks=[pytest.mark.slow] * (r["name"] in SLOW)) for r in ROWS]
+)
+def test_matches_madgraph(generate, row):
+    run = generate(row["process"], "--seed", 2, settings=row["settings"], events=20000)
+    ours, error = run.result["cross_section_pb"], run.result["error_pb"]
+    theirs, their_error = float(row["xsec_pb"]), float(row["error_pb"])
+    assert 0 < error < their_error
+    if row["quadrature_pb"] != "-":
+        theirs = float(row["quadrature_pb"])
+        their_error = 1e-4 * theirs
+    assert ours == pytest.approx(theirs, abs=4 * math.hypot(error, their_error))
+
+    rounding = 5e-5
+    for name, observable in OBSERVABLES.items():
+        mean, error = weighted_mean(run.sample.events, observable)
+        tolerance = 4 * math.hypot(error, float(row[f"{name}_err"])) + rounding
+        assert mean == pytest.approx(float(row[name]), abs=tolerance), name
+
+
+@pytest.mark.parametrize("process", ["p p > t t~", pytest.param("p p > t t~ j", marks=pytest.mark.slow)])
+def test_errors_describe_the_spread_between_seeds(generate, process):
+    results = [generate(process, "--seed", seed, events=1000).result for seed in range(1, 51)]
+    precise = generate(process, "--seed", 51, events=1000000, output="/dev/null").result
+    pulls = [(r["cross_section_pb"] - precise["cross_section_pb"]) / r["error_pb"] for r in results]
+    assert 0.7 < statistics.stdev(pulls) < 1.3
+    assert abs(statistics.mean(pulls)) < 0.5
+    assert precise["overweight_share"] <= 1e-3
+
+
+def test_swapping_unequal_beams_mirrors_the_events(generate):
+    runs = [
+        generate("p p > w+", settings=settings, events=5000)
+        for settings in ("lpp1=1 lpp2=-1 ebeam1=2000 ebeam2=500", "lpp1=-1 lpp2=1 ebeam1=500 ebeam2=2000")
+    ]
+    first, second = (run.result for run in runs)
+    tolerance = 4 * math.hypot(first["error_pb"], second["error_pb"])
+    assert first["cross_section_pb"] == pytest.approx(second["cross_section_pb"], abs=tolerance)
+    (forward, error), (backward, _) = (weighted_mean(run.sample.events, OBSERVABLES["y1"]) for run in runs)
+    # The beams alone give ln 2, and the proton's up quarks are harder than the antiproton's antidown quarks.
+    assert forward > math.log(2) + 4 * error
+    assert forward == pytest.approx(-backward, abs=6 * error)
