@@ -18,7 +18,7 @@ constexpr Bundle zero_bundle = -1;
 /// What a task's body works on.
 struct TaskInputs {
   Trace& trace;
-  std::vector<const Values*> arguments;
+  std::vector<const Values*> arguments;  ///< Null for `zero_bundle`.
   Values coefficients;
 };
 
@@ -26,7 +26,7 @@ struct TaskInputs {
 struct Task {
   /// Tasks with equal shapes have the same body, as a function of their arguments and coefficients.
   std::vector<std::int64_t> shape;
-  std::vector<Bundle> arguments;  ///< None is `zero_bundle`.
+  std::vector<Bundle> arguments;
   std::vector<double> coefficients;
   Type coefficient_type = Type::f64;
   /// Stores each value that is non-zero in any result in all of them, so that their users share routines.

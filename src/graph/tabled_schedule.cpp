@@ -83,16 +83,23 @@ Values non_zero_union(const std::vector<Values>& results) {
 class TabledSchedule final : public Schedule {
  public:
   std::vector<Bundle> add(const Task& task, const TaskBody& body) override {
+    // A bundle that is given twice is read once.
+    TaskTable::Row row{0, wave_, 0, {}, pool(task.coefficients)};
     std::vector<std::int64_t> key = task.shape;
-    for (const Bundle argument : task.arguments) key.push_back(bundle_patterns_.at(argument));
-    key.push_back(static_cast<std::int64_t>(task.arguments.size()));
-    key.push_back(static_cast<std::int64_t>(task.coefficients.size()));
+    for (const Bundle argument : task.arguments) {
+      const auto place = std::ranges::find(row.bundles, argument) - row.bundles.begin();
+      key.push_back(argument == zero_bundle ? -1 : place << 32U | bundle_patterns_.at(argument));
+      if (argument != zero_bundle && place == std::ssize(row.bundles)) row.bundles.push_back(argument);
+    }
+    key.push_back(std::ssize(task.arguments));
+    key.push_back(std::ssize(task.coefficients));
     auto found = variants_.find(key);
-    if (found == variants_.end()) found = variants_.emplace(std::move(key), trace(task, body)).first;
+    if (found == variants_.end())
+      found = variants_.emplace(std::move(key), trace(task, row.bundles, body)).first;
     const Variant& variant = found->second;
+    row.routine = variant.routine;
+    row.arguments = static_cast<int>(row.bundles.size());
 
-    TaskTable::Row row{variant.routine, wave_, static_cast<int>(task.arguments.size()), task.arguments,
-                       pool(task.coefficients)};
     std::vector<Bundle> results;
     for (const int pattern : variant.result_patterns) {
       results.push_back(pattern < 0 ? zero_bundle : static_cast<Bundle>(bundle_patterns_.size()));
@@ -128,15 +135,17 @@ class TabledSchedule final : public Schedule {
     return known->second;
   }
 
-  Variant trace(const Task& task, const TaskBody& body) {
+  Variant trace(const Task& task, const std::vector<Bundle>& distinct, const TaskBody& body) {
     Trace trace;
     int place = 0;
-    std::vector<Values> arguments;
-    for (const Bundle argument : task.arguments) {
-      arguments.push_back(load(trace.block(), *patterns_[bundle_patterns_[argument]], place++));
+    std::map<Bundle, Values> arguments;
+    for (const Bundle argument : distinct) {
+      arguments[argument] = load(trace.block(), *patterns_[bundle_patterns_[argument]], place++);
     }
     TaskInputs inputs{trace};
-    for (const Values& values : arguments) inputs.arguments.push_back(&values);
+    for (const Bundle argument : task.arguments) {
+      inputs.arguments.push_back(argument == zero_bundle ? nullptr : &arguments[argument]);
+    }
     for (std::size_t i = 0; i < task.coefficients.size(); ++i) {
       inputs.coefficients.emplace_back(trace.block(),
                                        Node{Op::coefficient, task.coefficient_type, 0, {-1, -1, -1}, i});

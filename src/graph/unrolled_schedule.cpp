@@ -10,7 +10,9 @@ class UnrolledSchedule final : public Schedule {
  public:
   std::vector<Bundle> add(const Task& task, const TaskBody& body) override {
     TaskInputs inputs{trace_, {}, {task.coefficients.begin(), task.coefficients.end()}};
-    for (const Bundle argument : task.arguments) inputs.arguments.push_back(&bundles_.at(argument));
+    for (const Bundle argument : task.arguments) {
+      inputs.arguments.push_back(argument == zero_bundle ? nullptr : &bundles_.at(argument));
+    }
     std::vector<Bundle> results;
     for (Values& values : body(inputs)) {
       const bool zero = std::ranges::all_of(values, &Real::is_zero);

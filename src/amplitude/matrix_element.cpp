@@ -1,0 +1,211 @@
+#include "amplitude/matrix_element.hpp"
+
+#include <algorithm>
+
+#include "amplitude/colour_tasks.hpp"
+#include "amplitude/current_tasks.hpp"
+#include "amplitude/wavefunctions.hpp"
+#include "core/error.hpp"
+#include "process/subprocesses.hpp"
+
+namespace ampforge::amplitude {
+namespace {
+
+using Shares = std::vector<std::pair<int, double>>;
+
+ColourTags tags_of(const Flow& flow, const std::vector<process::Leg>& legs) {
+  ColourTags tags(legs.size());
+  int count = 0;
+  for (std::size_t leg = 0; leg < legs.size(); ++leg) {
+    const int next = flow.next[leg];
+    if (next < 0) continue;
+    // The colour of an outgoing particle is the anticolour of the incoming one that it is crossed to.
+    tags[leg][legs[leg].incoming ? 1 : 0] = tags[next][legs[next].incoming ? 0 : 1] = ++count;
+  }
+  return tags;
+}
+
+/// The index at which the running sum of the weights passes `uniform` times their total, and that total.
+std::pair<Real, Real> draw(const Values& weights, const Real& uniform) {
+  Values running{0};
+  for (const Real& weight : weights) running.push_back(running.back() + weight);
+  const Real threshold = uniform * running.back();
+  Real index;
+  for (std::size_t i = 1; i < weights.size(); ++i) index += select(running[i] < threshold, Real{1}, Real{0});
+  return {index, running.back()};
+}
+
+/// Adds all of a matrix element's tasks to a schedule, block of helicities by block.
+class Lowering {
+ public:
+  Lowering(const model::Model& model, const process::Recursion& recursion, const Plan& plan,
+           const ColourMatrix& colours, const Options& options, const Strategy& strategy)
+      : model_(model),
+        recursion_(recursion),
+        plan_(plan),
+        colours_(colours),
+        options_(options),
+        result_{.strategy = strategy},
+        schedule_(strategy.tabled ? graph::tabled_schedule() : graph::unrolled_schedule()),
+        helicities_(model, recursion.legs, strategy.block_helicities),
+        kinematics_(model, recursion, plan, options, helicities_, *schedule_),
+        currents_(plan, strategy, helicities_, kinematics_, *schedule_) {
+    if (options.selects) find_flows();
+  }
+
+  MatrixElementKernel run() {
+    const Bundle weight = kinematics_.weight();
+    for (int block = 0; block < helicities_.blocks(); ++block) {
+      if (block > 0 && block % result_.strategy.wave_blocks == 0) {
+        schedule_->start_wave();
+        add_up_squares();  // In the next wave, where it runs beside other work.
+      }
+      add_block(block);
+    }
+    add_up_squares();
+
+    Task task{{result_task}, {weight}};
+    task.arguments.insert(task.arguments.end(), totals_.begin(), totals_.end());
+    task.arguments.insert(task.arguments.end(), flow_weights_.begin(), flow_weights_.end());
+    schedule_->add(task, [this](TaskInputs& inputs) {
+      write_results(inputs);
+      return std::vector<Values>{};
+    });
+    result_.kernel = schedule_->finish();
+    result_.parameters = kinematics_.parameters();
+    return std::move(result_);
+  }
+
+ private:
+  /// As in MadGraph, a flow that 1/N suppresses in every diagram is never drawn.
+  void find_flows() {
+    const PlannedCurrent& amplitude = plan_.currents.back();
+    std::map<Flow, Shares> flows;
+    for (int i = 0; i < std::ssize(amplitude.basis.vectors()); ++i) {
+      for (const auto& [flow, share] : amplitude.basis.vectors()[i]) {
+        if (amplitude.leading_flows.contains(flow)) flows[flow].emplace_back(i, share.real());
+      }
+    }
+    for (auto& [flow, shares] : flows) {
+      result_.flows.push_back(tags_of(flow, recursion_.legs));
+      flow_shares_.push_back(std::move(shares));
+    }
+    flow_weights_.assign(flow_shares_.size(), zero_bundle);
+  }
+
+  void add_block(int block) {
+    std::vector<Bundle> amplitudes;
+    for (int colour = 0; colour < std::ssize(plan_.currents.back().components); ++colour) {
+      amplitudes.push_back(currents_.component({static_cast<int>(plan_.currents.size()) - 1, colour}, block));
+    }
+    squares_.push_back(add_colour_sum(*schedule_, colours_, amplitudes, result_.strategy.squares_per_task,
+                                      options_.selects));
+    for (std::size_t i = 0; i < flow_shares_.size(); ++i) {
+      flow_weights_[i] = add_flow_weight(*schedule_, flow_shares_[i], amplitudes, flow_weights_[i]);
+    }
+  }
+
+  void add_up_squares() {
+    for (const std::vector<Bundle>& block : squares_) {
+      if (options_.selects) {
+        totals_.push_back(add_sum(*schedule_, block));
+      } else {
+        totals_.insert(totals_.end(), block.begin(), block.end());
+      }
+    }
+    if (!options_.selects) totals_ = {add_sum(*schedule_, totals_)};
+    squares_.clear();
+  }
+
+  void write_results(TaskInputs& inputs) {
+    const auto first_of = [](const Values* values) { return values == nullptr ? 0 : values->front(); };
+    const Real weight = first_of(inputs.arguments[0]);
+    if (!options_.selects)
+      return inputs.trace.output(1, Columns::value, weight * first_of(inputs.arguments[1]));
+
+    Values by_helicity;
+    for (int block = 0; block < helicities_.blocks(); ++block) {
+      const Values* values = inputs.arguments[1 + block];
+      for (int within = 0; values != nullptr && within < std::ssize(*values); ++within) {
+        if ((*values)[within].is_zero()) continue;
+        by_helicity.push_back((*values)[within]);
+        result_.helicities.push_back(helicities_of(block, within));
+      }
+    }
+    Values by_flow;
+    std::transform(inputs.arguments.begin() + 1 + helicities_.blocks(), inputs.arguments.end(),
+                   std::back_inserter(by_flow), first_of);
+
+    const Columns columns{static_cast<int>(recursion_.legs.size())};
+    const auto [helicity, total] = draw(by_helicity, inputs.trace.input(0, columns.helicity_choice()));
+    inputs.trace.output(1, Columns::value, weight * total);
+    inputs.trace.output(1, Columns::helicity, helicity);
+    inputs.trace.output(1, Columns::flow, draw(by_flow, inputs.trace.input(0, columns.flow_choice())).first);
+  }
+
+  [[nodiscard]] std::vector<int> helicities_of(int block, int within) const {
+    std::vector<int> values;
+    for (int leg = 0; leg < std::ssize(recursion_.legs); ++leg) {
+      const model::Particle& particle = model_.particles[recursion_.legs[leg].particle];
+      values.push_back(helicities(
+          particle.spin, particle.mass != model::no_parameter)[helicities_.state(leg, block, within)]);
+    }
+    return values;
+  }
+
+  const model::Model& model_;
+  const process::Recursion& recursion_;
+  const Plan& plan_;
+  const ColourMatrix& colours_;
+  const Options& options_;
+  MatrixElementKernel result_;
+  std::unique_ptr<graph::Schedule> schedule_;
+  HelicityBlocks helicities_;
+  KinematicTasks kinematics_;
+  CurrentTasks currents_;
+  std::vector<std::vector<Bundle>> squares_;  ///< Of the blocks that are not yet in `totals_`.
+  std::vector<Bundle> totals_;                ///< One, or one for each block if helicities are drawn.
+  std::vector<Shares> flow_shares_;
+  std::vector<Bundle> flow_weights_;
+};
+
+}  // namespace
+
+DeviceTraits DeviceTraits::of(bool gpu) {
+  if (gpu) return {5'000, 7'000, {.tabled = true}};
+  return {30'000, 25'000, {.tabled = true}};
+}
+
+MatrixElement::MatrixElement(const model::Model& model, process::Recursion recursion)
+    : model_(&model), recursion_(std::move(recursion)), plan_(std::make_shared<Plan>(model, recursion_)) {
+  const ColourBasis& basis = plan_->currents.back().basis;
+  if (basis.vectors().empty()) {
+    throw InputError("the diagrams of '{}' all vanish by colour", process::describe(model, recursion_.legs));
+  }
+  colours_ = std::make_shared<ColourMatrix>(basis);
+}
+
+MatrixElementKernel MatrixElement::kernel(const Options& options, const Strategy& strategy) const {
+  // Exact zeros in the beams would give each table a second set of routines.
+  Options used = options;
+  used.beams_along_z = options.beams_along_z && !strategy.tabled;
+  return Lowering(*model_, recursion_, *plan_, *colours_, used, strategy).run();
+}
+
+MatrixElementKernel MatrixElement::kernel(const Options& options, const DeviceTraits& device) const {
+  MatrixElementKernel tabled = kernel(options, device.tabled);
+  if (tabled.kernel.operations() <= device.unrolled_operations) return kernel(options, Strategy{});
+  return tabled;
+}
+
+double MatrixElement::estimated_operations() const {
+  const HelicityBlocks all(*model_, recursion_.legs, INT32_MAX);
+  double operations = 0;
+  for (const PlannedCurrent& current : plan_->currents) {
+    constexpr double per_product = 16;
+    operations += per_product * static_cast<double>(current.products.size()) * all.size(current.subset);
+  }
+  return operations;
+}
+
+}  // namespace ampforge::amplitude

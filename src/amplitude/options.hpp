@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace ampforge::amplitude {
+
+/// What a matrix-element kernel computes.
+struct Options {
+  /// The incoming particles move along z, the first of two forwards and the second backwards. One alone is at
+  /// rest.
+  bool beams_along_z = true;
+  bool t_channel_widths = true;
+  /// Also draws a helicity configuration and a colour flow, which takes the helicity basis and about thrice
+  /// the time.
+  bool selects = false;
+  /// For tests of gauge invariance: this vector's polarisations are replaced by its momentum over its energy.
+  std::optional<int> ward_leg;
+};
+
+/// How it is computed. No choice changes the result beyond rounding.
+struct Strategy {
+  bool tabled = false;
+  /// A task covers about this many helicity configurations at once.
+  int block_helicities = 4;
+  /// Currents with at most this many colour components are one task.
+  int fused_colours = 2;
+  /// Squares of the colour sum in one task.
+  int squares_per_task = 3;
+  /// Helicity blocks in one wave: more give a GPU more rows to share out, and take more memory.
+  int wave_blocks = 1;
+  /// The largest currents are made again for each helicity of this many legs, in place of being kept.
+  int recomputed_legs = 0;
+};
+
+/// The kernel reads batch 0 and writes batch 1.
+struct Columns {
+  int legs = 0;
+
+  [[nodiscard]] static int momentum(int leg, int mu) { return 4 * leg + mu; }
+  [[nodiscard]] int alpha_s() const { return 4 * legs; }
+  /// Uniform numbers, read if Options::selects.
+  [[nodiscard]] int helicity_choice() const { return 4 * legs + 1; }
+  [[nodiscard]] int flow_choice() const { return 4 * legs + 2; }
+  [[nodiscard]] int inputs() const { return 4 * legs + 3; }
+
+  static constexpr int value = 0;
+  static constexpr int helicity = 1;
+  static constexpr int flow = 2;
+  static constexpr int outputs = 3;
+};
+
+}  // namespace ampforge::amplitude

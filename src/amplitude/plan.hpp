@@ -1,0 +1,56 @@
+#pragma once
+
+#include "amplitude/colour_basis.hpp"
+#include "amplitude/vertex_rules.hpp"
+#include "process/recursion.hpp"
+
+namespace ampforge::amplitude {
+
+using process::Subset;
+
+/// The coefficient of one vector of a current's colour basis.
+struct Component {
+  int current = -1;
+  int colour = 0;
+};
+
+/// One evaluation of a vertex rule.
+struct Product {
+  int rule = 0;
+  std::vector<Component> branches;  ///< By leg; the open leg's `current` is -1.
+  int uses = 0;                     ///< The components that it enters.
+};
+
+struct Term {
+  int product = 0;
+  Number factor;
+};
+
+struct PlannedCurrent {
+  Subset subset = 0;
+  const model::Particle* particle = nullptr;  ///< Null for the amplitude.
+  bool has_propagator = false;
+  std::vector<Product> products;
+  std::vector<std::vector<Term>> components;
+
+  ColourBasis basis;
+  ColourTensor leading_flows;  ///< Those that U(N) would have; the values mean nothing.
+  /// A constant left out of all components, so that most factors are 1, -1, i or -i.
+  Number normalisation = 1;
+
+  [[nodiscard]] int spin() const { return particle != nullptr ? particle->spin : 1; }
+};
+
+/// A recursion with its colours, fermion signs and couplings worked out: the table that both schedules are
+/// made from.
+struct Plan {
+  Plan(const model::Model& model, const process::Recursion& recursion);
+
+  /// The power of g_s in every diagram, which is then left out of the couplings; empty if diagrams differ in
+  /// it.
+  std::optional<int> strong_power;
+  VertexRules vertices;
+  std::vector<PlannedCurrent> currents;  ///< As in the recursion, and then the amplitude.
+};
+
+}  // namespace ampforge::amplitude

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "process/recursion.hpp"
+
+namespace ampforge::process {
+
+/// One assignment of particles to a process's labels.
+struct Subprocess {
+  std::vector<int> particles;  ///< In the order of its group's legs.
+  std::vector<int> positions;  ///< Where each of those legs stands in the process string.
+
+  /// The group's first leg comes from the second beam.
+  [[nodiscard]] bool mirrored() const { return positions[0] != 0; }
+};
+
+/// Subprocesses whose matrix elements are the same function of the momenta, for every param card.
+struct Group {
+  Recursion recursion;
+  std::vector<Subprocess> members;
+};
+
+/// All subprocesses that have diagrams. Throws InputError if there is none.
+[[nodiscard]] std::vector<Group> group_subprocesses(const model::Model& model, const Definition& definition);
+
+/// The diagrams of a process without multi-particle labels, its legs in the order written. Throws InputError.
+[[nodiscard]] Recursion single_subprocess(const model::Model& model, const Definition& definition);
+
+/// The product of n! over each set of n identical final particles.
+[[nodiscard]] double symmetry_factor(std::span<const Leg> legs);
+
+/// As in a process string: "g u > t t~ u".
+[[nodiscard]] std::string describe(const model::Model& model, std::span<const Leg> legs);
+
+}  // namespace ampforge::process
