@@ -132,10 +132,11 @@ double evolved(double alpha, double from_q2, double to_q2, int flavours, int loo
 }
 
 /// Across the threshold, at the quark's MS-bar mass, between `light` flavours and one more.
+/// As in LHAPDF, the terms go one order beyond the running.
 double matched(double alpha, int light, bool upwards, int loops) {
   const double a = alpha / pi;
   const double change =
-      (loops > 2 ? 11. / 72 * a * a : 0) + (loops > 3 ? (0.972057 - 0.0846515 * light) * a * a * a : 0);
+      (loops > 1 ? 11. / 72 * a * a : 0) + (loops > 2 ? (0.972057 - 0.0846515 * light) * a * a * a : 0);
   return alpha * (upwards ? 1 - change : 1 + change);
 }
 

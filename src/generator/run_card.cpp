@@ -72,14 +72,14 @@ void parse_run_card(std::string_view text, std::string_view source, Settings& se
       throw InputError("{}: a run card's lines read VALUE = NAME, such as '30 = ptj', not '{:.60}'", place,
                        line);
     }
-    const auto earlier = card.given.find(name);
-    if (earlier != card.given.end() && earlier->second.value != value) {
-      throw InputError("{}: {} already has another value at {}; keep one", place, name,
-                       earlier->second.place);
-    }
     // A trial on its own reports faults in the order of the lines.
     Settings trial;
     assign_setting(name, value, place, trial);
+    const auto earlier = card.given.find(name);
+    if (earlier != card.given.end() && !are_equivalent(*find_setting(name), earlier->second.value, value)) {
+      throw InputError("{}: {} already has another value at {}; keep one", place, name,
+                       earlier->second.place);
+    }
     card.given[name] = {std::string(value), place};
   }
   if (card.given.empty()) throw InputError("{} holds no settings; give a MadGraph run card", source);

@@ -150,6 +150,20 @@ std::optional<std::string> format_value(const SettingRow& row, const Settings& s
       row.treatment);
 }
 
+bool are_equivalent(const SettingRow& row, std::string_view first, std::string_view second) {
+  if (const auto* refused = std::get_if<Refused>(&row.treatment)) {
+    return is_neutral(*refused, first) == is_neutral(*refused, second);
+  }
+  const SettingRow& stored =
+      std::holds_alternative<BothBeams>(row.treatment) ? *find_setting(std::string(row.name) + "1") : row;
+  const auto normalised = [&](std::string_view text) {
+    Settings settings;
+    parse_value(stored, text, settings);
+    return format_value(stored, settings);
+  };
+  return normalised(first) == normalised(second);
+}
+
 bool is_neutral(const Refused& refused, std::string_view text) {
   if (const std::optional<double> neutral = parse_number(refused.neutral)) {
     const double value = parse_number(unquoted(text)).value_or(NAN);

@@ -124,6 +124,35 @@ TEST(Pdf, HonoursTheSetsOptions) {
   EXPECT_THAT(input_error([&] { PdfTable(toy_set("Extrapolator: error"), pdgs); }), HasSubstr("covers only"));
 }
 
+TEST(Pdf, AlphaSWithoutATableMatchesLhapdf) {
+  struct Case {
+    std::string type;
+    int order = 0;
+    std::array<double, 3> lhapdf;  // Version 6.5.5 at 3, 30 and 1000 GeV.
+  };
+  const std::string analytic = "analytic\nAlphaS_Lambda4: 0.326\nAlphaS_Lambda5: 0.226\nNumFlavors: 5";
+  const std::string ode = "ode\nAlphaS_MZ: 0.118";
+  for (const Case& one : {Case{analytic, 1, {0.33971271, 0.16765055, 0.09762338}},
+                          {analytic, 2, {0.25539829, 0.14193072, 0.08683398}},
+                          {analytic, 4, {0.26660167, 0.14415802, 0.08757637}},
+                          {ode, 1, {0.23475468, 0.14048757, 0.08919178}},
+                          {ode, 2, {0.2525266, 0.14188964, 0.08845447}},
+                          {ode, 4, {0.25475143, 0.1419773, 0.08844015}}}) {
+    const PdfTable pdf(
+        toy_set(fmt::format("MCharm: 1.41421\nMBottom: 4.75\nMTop: 175\nAlphaS_OrderQCD: {}\nAlphaS_Type: {}",
+                            one.order, one.type)),
+        {});
+    const std::array scales{3., 30., 1000.};
+    for (std::size_t i = 0; i < scales.size(); ++i) {
+      // LHAPDF interpolates its own solution between coarse knots.
+      const double tolerance = one.type == ode ? 1e-4 : 2e-6;
+      EXPECT_NEAR(pdf.alpha_s(graph::Table(pdf.values()), scales[i] * scales[i]).literal() / one.lhapdf[i], 1,
+                  tolerance)
+          << one.type << one.order;
+    }
+  }
+}
+
 TEST(Pdf, DamagedSetsAreRefused) {
   const auto error = [](std::string_view info, std::string_view grid) {
     return input_error([&] { toy_set(info, grid); });

@@ -56,6 +56,14 @@ TEST(RunCard, TheMoreSpecificNameWinsInAnyOrder) {
   EXPECT_EQ(settings.pdf_set, "CT18");
 }
 
+TEST(RunCard, ANameMayRepeatWithTheSameMeaning) {
+  EXPECT_EQ(card_error("20 = ptj\n2d1 = ptj\n1, 2 = me_frame\n[1, 2] = me_frame\nT = fixed_fac_scale\n.true. "
+                       "= fixed_fac_scale"),
+            "(accepted)");
+  EXPECT_THAT(card_error("1 = ickkw\n0 = ickkw"), HasSubstr("another value"));
+  EXPECT_THAT(card_error("T = fixed_fac_scale\nF = fixed_fac_scale"), HasSubstr("another value"));
+}
+
 TEST(RunCard, FaultsNameLineAndCause) {
   EXPECT_THAT(card_error("\n20 = pjt"), AllOf(HasSubstr("card:2"), HasSubstr("did you mean")));
   EXPECT_THAT(card_error("ptj = 20"), HasSubstr("VALUE = NAME"));
