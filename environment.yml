@@ -17,8 +17,11 @@ dependencies:
   - fftw
   - fmt
   - libdeflate
+  - liblzma-devel
+  - lz4-c
+  - nlopt
+  - zstd
   - nlohmann_json
-  - random123
   - sleef
   - tbb-devel
   - xbyak

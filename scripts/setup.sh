@@ -16,7 +16,7 @@ exclusively() {
 # Installs those Debian packages of the given lists that are missing. Inside the conda environment of
 # environment.yml, and on systems without apt, the packages are the user's to provide.
 install_packages() {
-  [[ ! -f ${CONDA_PREFIX:-/none}/include/Random123/philox.h ]] && command -v apt-get >/dev/null || return 0
+  [[ ! -f ${CONDA_PREFIX:-/none}/include/xbyak/xbyak.h ]] && command -v apt-get >/dev/null || return 0
   local wanted missing
   mapfile -t wanted < <(sed 's/#.*//' "$@" | xargs -n1 | sort -u)
   mapfile -t missing < <(printf '%s\n' "${wanted[@]}" | grep -vxFf <(
