@@ -2,8 +2,16 @@
 
 #include <cstdint>
 #include <optional>
+#include <string_view>
 
 namespace ampforge::amplitude {
+
+/// In mixed precision the currents are f32, and the momenta, external states and denominators that enter them
+/// f64.
+enum class Precision : std::uint8_t { f64, mixed, f32 };
+
+[[nodiscard]] std::string_view name(Precision precision);
+[[nodiscard]] Precision parse_precision(std::string_view text);
 
 /// What a matrix-element kernel computes.
 struct Options {
@@ -14,6 +22,7 @@ struct Options {
   /// Also draws a helicity configuration and a colour flow, which takes the helicity basis and about thrice
   /// the time.
   bool selects = false;
+  Precision precision = Precision::f64;
   /// For tests of gauge invariance: this vector's polarisations are replaced by its momentum over its energy.
   std::optional<int> ward_leg;
 };

@@ -49,6 +49,10 @@ Batch::Batch(const Queue& queue, std::span<const double> values) : Batch(queue.t
 }
 
 double* Batch::host() {
+  if (device_) {
+    if (!pinned_) pinned_ = device::cuda::allocate_pinned(columns_ * stride_ * sizeof(double));
+    return static_cast<double*>(pinned_.get());
+  }
   if (host_.empty()) host_.resize(lines_for(columns_ * stride_ * sizeof(double)));
   return reinterpret_cast<double*>(host_.data());
 }

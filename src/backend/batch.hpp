@@ -37,8 +37,9 @@ class Queue {
   std::size_t device_scratch_bytes_ = 0;
 };
 
-/// Columns of doubles with a row per event, where a target's kernels can reach them. A table is a batch of one
-/// column. On a GPU the host sees a copy, which `upload` and `download` keep in step; on a CPU they do nothing.
+/// Columns of doubles with a row per event, where a target's kernels can reach them. A table is a batch of
+/// one column. On a GPU the host sees a copy, which `upload` and `download` keep in step; on a CPU they do
+/// nothing.
 class Batch {
  public:
   /// CPU kernels run whole vectors, so they may write up to this many rows past the last event.
@@ -52,7 +53,8 @@ class Batch {
   [[nodiscard]] int columns() const { return columns_; }
   [[nodiscard]] std::size_t capacity() const { return capacity_; }
 
-  /// Copies the first `events` rows of all columns, or of `count` columns from `first`, and waits for the queue.
+  /// Copies the first `events` rows of all columns, or of `count` columns from `first`, and waits for the
+  /// queue.
   void upload(const Queue& queue, std::size_t events, int first = 0, int count = -1);
   void download(const Queue& queue, std::size_t events, int first = 0, int count = -1);
 
@@ -62,12 +64,14 @@ class Batch {
 
  private:
   double* host();
-  void copy(const Queue& queue, double* to, const double* from, std::size_t events, int first, int count) const;
+  void copy(const Queue& queue, double* to, const double* from, std::size_t events, int first,
+            int count) const;
 
   int columns_;
   std::size_t capacity_;
   std::size_t stride_;
   std::vector<CacheLine> host_;
+  device::cuda::Handle pinned_;
   device::cuda::Handle device_;
   double* data_ = nullptr;
 };

@@ -30,6 +30,14 @@ class CudaProgram final : public Program {
     coefficients_ = copy_to_device(kernel.coefficients);
   }
 
+  std::map<std::string, int> shape() const override {
+    return {{"threads_per_block", shape_.threads},
+            {"events_per_block", shape_.events == 0 ? shape_.threads : shape_.events},
+            {"registers", function_.registers()},
+            {"spill_bytes", function_.local_bytes()},
+            {"shared_bytes", shape_.shared_scratch ? scratch_bytes_ : 0}};
+  }
+
  private:
   void run(Queue& queue, std::size_t events, const Arguments& arguments) const override {
     const std::size_t per_block = shape_.events == 0 ? shape_.threads : shape_.events;

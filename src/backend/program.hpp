@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <memory>
 #include <span>
 #include <vector>
@@ -37,6 +38,9 @@ class Program {
   /// Runs the kernel for events 0 to `events` - 1: on the calling thread for a CPU, queued for a GPU.
   /// A kernel may not write a column that it reads.
   void launch(Queue& queue, std::size_t events, const Arguments& arguments) const;
+
+  /// How it is spread over the hardware, by name, for reports.
+  [[nodiscard]] virtual std::map<std::string, int> shape() const { return {}; }
 
  protected:
   [[nodiscard]] const Signature& signature() const { return signature_; }

@@ -1,5 +1,7 @@
 #include "backend/target.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <fstream>
@@ -59,6 +61,13 @@ std::vector<Target> available_targets() {
 Target best_cpu_target() {
   if (available(Target::avx512)) return Target::avx512;
   return available(Target::avx2) ? Target::avx2 : Target::interpreter;
+}
+
+std::size_t memory_budget(Target target) {
+  std::size_t free = static_cast<std::size_t>(sysconf(_SC_AVPHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  std::size_t total = 0;
+  if (target == Target::cuda) device::cuda::call("cuMemGetInfo_v2", &free, &total);
+  return free / 2;
 }
 
 Target choose_target(std::string_view device, double operations) {

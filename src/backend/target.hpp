@@ -17,6 +17,8 @@ enum class Target : std::uint8_t { interpreter, avx2, avx512, cuda };
 [[nodiscard]] bool available(Target target);
 [[nodiscard]] std::vector<Target> available_targets();
 [[nodiscard]] Target best_cpu_target();
+/// Bytes that batches may take: half of what is free now.
+[[nodiscard]] std::size_t memory_budget(Target target);
 
 /// The target for a `--device` value: auto, cpu, or a target's name. Throws InputError if it cannot be had.
 /// `operations` estimates the job's arithmetic; `auto` takes the GPU only if that repays its start-up.

@@ -36,6 +36,10 @@ class VectorProgram final : public Program {
     }
   }
 
+  std::map<std::string, int> shape() const override {
+    return {{"lanes", layout_.lanes()}, {"scratch_bytes", scratch_bytes_}, {"spill_bytes", spill_bytes_}};
+  }
+
  private:
   template <class Lane>
   void broadcast(Lane value, std::byte* vector) const {

@@ -1,1 +1,1 @@
-ampforge_folder(generator USES kinematics model sampling io)
+ampforge_folder(generator USES amplitude sampling io)

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <string>
+
+/// Each function adds a subcommand whose callback does the work.
+namespace ampforge::cli {
+
+void add_generate_command(CLI::App& app, const std::string& command_line);
+void add_me_command(CLI::App& app);
+void add_bench_command(CLI::App& app);
+
+}  // namespace ampforge::cli

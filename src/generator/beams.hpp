@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+
+#include "generator/settings.hpp"
+#include "process/definition.hpp"
+
+namespace ampforge::generator {
+
+struct Beam {
+  int pdg = 0;        ///< Of the beam itself: 2212 or -2212 for a hadron.
+  double energy = 0;  ///< [GeV]
+  double mass = 0;    ///< [GeV]; hadrons count as massless.
+  bool hadron = false;
+
+  bool operator==(const Beam&) const = default;
+};
+
+/// Two beams along z, the first moving forwards, or one particle at rest that decays.
+struct Beams {
+  std::array<Beam, 2> sides;
+  bool is_decay = false;
+
+  /// In the beams' rest frame [GeV].
+  [[nodiscard]] double energy() const;
+  /// The exponential of that frame's rapidity in the laboratory.
+  [[nodiscard]] double boost() const;
+  [[nodiscard]] int hadrons() const { return (sides[0].hadron ? 1 : 0) + (sides[1].hadron ? 1 : 0); }
+};
+
+/// Gives the settings that the user left alone the defaults that follow from the process, as MadGraph does:
+/// partons come from protons, other beams have 500 GeV, and a decay has no cuts and its mass as its scale.
+void settle_defaults(const model::Model& model, const process::Definition& definition, Settings& settings);
+
+/// Throws InputError if the beams cannot supply the process's incoming particles.
+[[nodiscard]] Beams make_beams(const model::Model& model, const process::Definition& definition,
+                               const Settings& settings);
+
+}  // namespace ampforge::generator

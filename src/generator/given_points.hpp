@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "amplitude/matrix_element.hpp"
+
+namespace ampforge::generator {
+
+/// Points, one a line, with E px py pz [GeV] of each leg; `#` starts a comment. Returns the numbers in that
+/// order. Throws InputError, naming the line, if a point is malformed, off shell or does not conserve
+/// momentum.
+[[nodiscard]] std::vector<double> read_momenta(const std::filesystem::path& path, const model::Model& model,
+                                               std::span<const process::Leg> legs);
+
+/// The squared matrix element at each point, in the frame given and with the card's alpha_s.
+/// Throws InputError if one is not finite.
+[[nodiscard]] std::vector<double> evaluate_points(const model::Model& model,
+                                                  const amplitude::MatrixElement& matrix_element,
+                                                  std::span<const double> momenta, std::string_view device,
+                                                  amplitude::Precision precision);
+
+}  // namespace ampforge::generator

@@ -1,0 +1,209 @@
+#include "generator/integrands.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <set>
+
+#include "core/error.hpp"
+#include "device/threads.hpp"
+#include "generator/scales.hpp"
+
+namespace ampforge::generator {
+namespace {
+
+Cuts cuts_of(const RunSetup& setup, const process::Subprocess& member, int incoming) {
+  std::vector<FinalParticle> finals;
+  for (const int index : std::span(member.particles).subspan(incoming)) {
+    const model::Particle& particle = setup.model.particles[index];
+    finals.push_back({particle.pdg, std::abs(setup.model.value(particle.mass))});
+  }
+  return {setup.settings, finals};
+}
+
+bool has_phase_space(const Beams& beams, const Cuts& cuts) {
+  const double s = beams.energy() * beams.energy();
+  const double highest = cuts.max_mass_squared((1U << cuts.masses().size()) - 1);
+  return cuts.min_shat() < s && (beams.hadrons() > 0 ? cuts.min_shat() : s) <= highest;
+}
+
+/// Whether turning an event round gives one of equal weight with the beams' partons exchanged.
+bool is_symmetric(const RunSetup& setup) {
+  const Settings& settings = setup.settings;
+  return setup.beams.sides[0] == setup.beams.sides[1] &&
+         settings.fixed_fac_scale1 == settings.fixed_fac_scale2 &&
+         (!settings.fixed_fac_scale1 || settings.dsqrt_q2fact1 == settings.dsqrt_q2fact2);
+}
+
+}  // namespace
+
+Integrands::Integrands(const model::Model& model, const process::Definition& definition, Settings settings,
+                       std::string_view device, amplitude::Precision precision)
+    : setup_{model, std::move(settings), precision},
+      process_(definition.text),
+      workspaces_(device::thread_count()) {
+  setup_.beams = make_beams(model, definition, setup_.settings);
+  if (definition.final.size() == 1 && setup_.beams.hadrons() == 0) {
+    throw InputError(
+        "process '{}': beams of fixed energy cannot make a single particle; add its decay products",
+        process_);
+  }
+  for (const process::Group& group : group_subprocesses(model, definition)) add_group(group);
+  if (integrands_.empty()) {
+    throw InputError(
+        "process '{}' has no phase space: the final masses and the cuts cannot be met with {:.6g} GeV; {}",
+        process_, setup_.beams.energy(),
+        setup_.beams.is_decay ? "choose lighter decay products"
+                              : "raise ebeam1 and ebeam2, or loosen the cuts");
+  }
+  refuse_stable_resonances();
+
+  double dearest = 0;
+  for (const Integrand& integrand : integrands_) dearest = std::max(dearest, integrand.cost());
+  constexpr double trial_operations = 1e4;
+  const double trials_per_event = std::pow(4, definition.final.size() - 1);
+  setup_.target = backend::choose_target(
+      device, static_cast<double>(setup_.settings.nevents) * trials_per_event * (dearest + trial_operations));
+  if (setup_.beams.hadrons() > 0) prepare_densities();
+  device::parallel_for(size(), [this](std::size_t index) { integrands_[index].compile(); });
+}
+
+void Integrands::add_group(const process::Group& group) {
+  struct Part {
+    Cuts cuts;
+    bool swapped;
+    std::vector<process::Subprocess> members;
+  };
+  std::vector<Part> parts;
+  for (const process::Subprocess& member : group.members) {
+    Part own{cuts_of(setup_, member, group.recursion.incoming()), member.mirrored() && !is_symmetric(setup_)};
+    if (!has_phase_space(setup_.beams, own.cuts)) continue;
+    auto part = std::ranges::find_if(
+        parts, [&](const Part& other) { return other.cuts == own.cuts && other.swapped == own.swapped; });
+    if (part == parts.end()) part = parts.insert(part, std::move(own));
+    part->members.push_back(member);
+  }
+  if (parts.empty()) return;
+  const amplitude::MatrixElement matrix_element(setup_.model, group.recursion);
+  for (Part& part : parts) {
+    integrands_.emplace_back(setup_, static_cast<int>(size()), matrix_element, std::move(part.members),
+                             std::move(part.cuts), part.swapped);
+  }
+}
+
+void Integrands::refuse_stable_resonances() const {
+  for (const Integrand& integrand : integrands_) {
+    const Cuts& cuts = integrand.cuts();
+    for (const Pole& pole : integrand.channels().poles) {
+      double others = 0;
+      for (std::size_t i = 0; i < cuts.masses().size(); ++i)
+        others += (~pole.finals >> i & 1U) * cuts.masses()[i];
+      const bool fixed =
+          setup_.beams.hadrons() == 0 && std::popcount(pole.finals) == std::ssize(cuts.masses());
+      const double mass_squared = pole.mass * pole.mass;
+      if (pole.t_channel || pole.width > 0 || fixed || pole.mass + others >= setup_.beams.energy() ||
+          mass_squared <= (1 + 1e-12) * cuts.min_mass_squared(pole.finals) ||
+          mass_squared >= cuts.max_mass_squared(pole.finals)) {
+        continue;
+      }
+      throw InputError(
+          "the cross section of '{}' diverges: an internal particle of {:.6g} GeV can be on shell and has no "
+          "width; "
+          "give it one in the param card",
+          process_, pole.mass);
+    }
+  }
+}
+
+void Integrands::prepare_densities() {
+  setup_.pdf_set = read_pdf_set(find_pdf(setup_.settings));
+  const double energy = setup_.beams.energy();
+  PdfReach reach{1, INFINITY, 0, INFINITY};
+  std::set<int> pdgs;
+  for (const Integrand& integrand : integrands_) {
+    const auto [lowest, highest] = scale_bounds(setup_.settings, integrand.cuts(), energy);
+    reach = {std::min(reach.x_min, integrand.cuts().min_shat() / (energy * energy)),
+             std::min({reach.q_min, lowest.mu_f1.literal(), lowest.mu_f2.literal()}),
+             std::max({reach.q_max, highest.mu_f1.literal(), highest.mu_f2.literal()}),
+             std::min(reach.mu_r_min, lowest.mu_r.literal())};
+    for (const process::Subprocess& member : integrand.members()) {
+      for (int leg = 0; leg < 2; ++leg) {
+        const Beam& beam = setup_.beams.sides[member.positions[leg]];
+        const model::Particle& parton = setup_.model.particles[member.particles[leg]];
+        if (beam.hadron) pdgs.insert(beam.pdg > 0 ? parton.pdg : setup_.model.particles[parton.anti].pdg);
+      }
+    }
+  }
+  setup_.pdf.emplace(*setup_.pdf_set, std::vector(pdgs.begin(), pdgs.end()), reach);
+  setup_.pdf_values.emplace(backend::Queue(setup_.target), setup_.pdf->values());
+}
+
+std::size_t Integrands::chunk_size() const {
+  return setup_.target == backend::Target::cuda ? 1U << 16U : 512;
+}
+
+std::vector<Integrands::Chunk> Integrands::chunks(const std::vector<Integrand::Trials>& trials) const {
+  std::vector<Chunk> all;
+  for (std::size_t index = 0; index < size(); ++index) {
+    const auto& [first, count, phase] = trials[index];
+    for (std::size_t done = 0; done < count; done += chunk_size())
+      all.push_back({index, {first + done, std::min(chunk_size(), count - done), phase}});
+  }
+  return all;
+}
+
+Workspace& Integrands::workspace() {
+  std::optional<Workspace>& own = workspaces_[device::thread_index()];
+  if (!own)
+    own.emplace(setup_.target, static_cast<int>(integrands_[0].recursion().legs.size()), chunk_size());
+  return *own;
+}
+
+Workspace& Integrands::evaluate(const Chunk& chunk, double factor) {
+  Workspace& own = workspace();
+  const Integrand& integrand = integrands_[chunk.integrand];
+  const std::size_t count = chunk.trials.count;
+  integrand.evaluate(own, chunk.trials, factor);
+  own.weights.download(own.queue, count);
+
+  const std::span weights = own.weights.column(Workspace::weight).first(count);
+  const auto bad = static_cast<std::size_t>(
+      std::ranges::find_if(weights, [](double w) { return !std::isfinite(w); }) - weights.begin());
+  if (bad == count) return own;
+  own.trials.download(own.queue, count);
+  own.points.download(own.queue, count);
+  if (const auto pole = static_cast<int>(own.trials.column(Workspace::singular_pole)[bad]); pole > 0) {
+    refuse_divergence(chunk.integrand, integrand.channels().poles[pole - 1]);
+  }
+  std::vector<double> momenta(4 * integrand.recursion().legs.size());
+  for (int column = 0; column < std::ssize(momenta); ++column)
+    momenta[column] = own.points.column(column)[bad];
+  throw RunError(
+      "a weight of '{}' is {}, so no result can be trusted; check the param card and the cuts. The momenta "
+      "were: {}",
+      describe(setup_.model, integrand.recursion().legs), std::isnan(weights[bad]) ? "NaN" : "infinite",
+      fmt::join(momenta, " "));
+}
+
+void Integrands::refuse_divergence(std::size_t integrand, const Pole& pole) const {
+  const process::Recursion& recursion = integrands_[integrand].recursion();
+  const std::span finals = std::span(recursion.legs).subspan(recursion.incoming());
+  const bool far_side = pole.t_channel && 2 * std::popcount(pole.finals) > std::ssize(finals);
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < finals.size(); ++i) {
+    if (((pole.finals >> i & 1U) != 0) != far_side)
+      names.push_back(setup_.model.particles[finals[i].particle].name);
+  }
+  throw InputError(
+      fmt::runtime(
+          pole.t_channel
+              ? "the cross section of '{}' diverges where {} goes soft or along a beam; add a cut on "
+                "transverse momentum, such as ptj, pta or ptl"
+              : "the cross section of '{}' diverges where {} go soft or collinear; add cuts on transverse "
+                "momentum and Delta R (such as ptj and drjj) or on their mass (such as mmjj or mmll)"),
+      process_, fmt::join(names, " and "));
+}
+
+}  // namespace ampforge::generator

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "generator/integration.hpp"
+
+namespace ampforge::generator {
+
+/// The most that `RunResult::overweight_share` can be.
+constexpr double max_overweight_share = 1e-3;
+
+struct RunRequest {
+  std::string process;
+  Settings settings;  ///< If `iseed` is 0, a new seed is drawn.
+  std::string device = "auto";
+  amplitude::Precision precision = amplitude::Precision::f64;
+  std::optional<std::filesystem::path> output;  ///< Without it, no events are written.
+  std::string command;                          ///< For the file's header.
+};
+
+struct RunResult {
+  bool is_width = false;  ///< The process is a decay: the value is its width [GeV], not a cross section [pb].
+  double value = 0;
+  double error = 0;
+  std::uint64_t events = 0;
+  std::uint64_t trials = 0;  ///< After adaptation.
+  double overweight_share = 0;
+  std::int64_t seed = 0;
+  backend::Target target = backend::Target::interpreter;
+  double setup_seconds = 0;  ///< Until the samplers are adapted.
+  double event_seconds = 0;  ///< From then until the file is whole.
+};
+
+/// A run from settings to events. `note` gets messages for the user.
+[[nodiscard]] RunResult run(const model::Model& model, RunRequest request, const Progress& progress,
+                            const std::function<void(std::string_view)>& note);
+
+}  // namespace ampforge::generator

@@ -1,0 +1,118 @@
+#include "sampling/adaptive_sampler.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
+namespace ampforge::sampling {
+
+static double knob(const char* n, double d) {
+  const char* e = getenv(n);
+  return e ? atof(e) : d;
+}
+static const double MOM = knob("MOM", 3), WIN = knob("WIN", 30), PRIOR = knob("PRIOR", 3),
+                    CPRIOR = knob("CPRIOR", 3);
+
+AdaptiveSampler::AdaptiveSampler(int channels, int dimensions)
+    : dimensions_(dimensions),
+      channels_(channels),
+      powers_(static_cast<std::size_t>(channels) * dimensions * bins) {
+  for (int channel = 0; channel < channels; ++channel)
+    table_.push_back(static_cast<double>(channel) / channels);
+  table_.insert(table_.end(), channels, 1.0 / channels);
+  for (int grid = 0; grid < channels * dimensions; ++grid) {
+    for (int edge = 0; edge <= bins; ++edge) table_.push_back(static_cast<double>(edge) / bins);
+  }
+}
+
+AdaptiveSampler::Draw AdaptiveSampler::draw(const graph::Table& table, RandomStream& random) const {
+  const int channels = static_cast<int>(channels_.size());
+  Draw draw{table.find(random(), channels)};
+  draw.weight = 1 / table.row(draw.channel, channels)[channels];
+  draw.cells.resize(cell_columns());
+  draw.cells[0] = draw.channel;
+  const Real first_grid = draw.channel * (dimensions_ * (bins + 1));
+  for (int dimension = 0; dimension < dimensions_; ++dimension) {
+    const Real position = random() * bins;
+    const Real bin = floor(position);
+    const graph::Table::Row edges =
+        table.row(bin, bins, 1, first_grid + static_cast<double>(edges_offset(dimension)));
+    const Real width = edges[1] - edges[0];
+    draw.point.push_back(edges[0] + (position - bin) * width);
+    draw.weight *= bins * width;
+    draw.cells[1 + dimension / bins_per_cell] += bin * std::pow(bins, dimension % bins_per_cell);
+  }
+  return draw;
+}
+
+void AdaptiveSampler::record(std::span<const double> cells, double weight) {
+  const auto index = static_cast<std::size_t>(cells[0]);
+  const double power = std::pow(std::abs(weight), MOM);
+  channels_[index].sum += std::abs(weight);
+  channels_[index].sum_of_squares += weight * weight;
+  channels_[index].sum_of_powers += power;
+  std::uint64_t packed = 0;
+  for (int dimension = 0; dimension < dimensions_; ++dimension, packed /= bins) {
+    if (dimension % bins_per_cell == 0)
+      packed = static_cast<std::uint64_t>(cells[1 + dimension / bins_per_cell]);
+    powers_[(index * dimensions_ + dimension) * bins + packed % bins] += power;
+  }
+}
+
+void AdaptiveSampler::adapt_grid(std::size_t grid, double effective_draws) {
+  // Each bin is averaged over enough neighbours to hold some draws, and never counts as quite empty.
+  const double reach = std::clamp(WIN * bins / effective_draws, 1.5, 1.0 * bins);
+  const std::span<const double> seen = std::span(powers_).subspan(grid * bins, bins);
+  const double mean = std::accumulate(seen.begin(), seen.end(), 0.0) / bins;
+  const double least = mean * PRIOR * bins / (reach * effective_draws);
+  std::array<double, bins + 1> cumulative{};
+  for (int bin = 0; bin < bins; ++bin) {
+    double sum = 0;
+    double norm = 0;
+    for (int other = std::max(0, bin - static_cast<int>(reach)); other < std::min<double>(bins, bin + reach);
+         ++other) {
+      const double share = reach - std::abs(other - bin);
+      sum += share * seen[other];
+      norm += share;
+    }
+    cumulative[bin + 1] = cumulative[bin] + std::pow(sum / norm + least, 1.0 / MOM);
+  }
+
+  const std::span<double> edges = std::span(table_).subspan(edges_offset(grid), bins + 1);
+  const std::vector<double> old(edges.begin(), edges.end());
+  for (int edge = 1, bin = 0; edge < bins; ++edge) {
+    const double wanted = cumulative.back() * edge / bins;
+    while (cumulative[bin + 1] < wanted) ++bin;
+    edges[edge] = std::lerp(old[bin], old[bin + 1],
+                            (wanted - cumulative[bin]) / (cumulative[bin + 1] - cumulative[bin]));
+  }
+}
+
+double AdaptiveSampler::adapt(double trials) {
+  const std::size_t count = channels_.size();
+  const std::span<double> probabilities = std::span(table_).subspan(count, count);
+  double total_powers = 0;
+  for (const Channel& channel : channels_) total_powers += channel.sum_of_powers;
+  if (total_powers == 0) return 0;
+
+  double typical_weight = 0;
+  for (std::size_t index = 0; index < count; ++index) {
+    const Channel& channel = channels_[index];
+    // As if a few more draws had been of average weight, so that bad luck does not starve a channel.
+    const double draws = probabilities[index] * trials;
+    probabilities[index] *=
+        std::pow((channel.sum_of_powers + CPRIOR * total_powers / trials) / (draws + CPRIOR), 1.0 / MOM);
+    typical_weight += probabilities[index];
+    for (int dimension = 0; dimension < dimensions_ && channel.sum_of_powers > 0; ++dimension) {
+      adapt_grid(index * dimensions_ + dimension, channel.sum * channel.sum / channel.sum_of_squares);
+    }
+  }
+  for (double& probability : probabilities) probability /= typical_weight;
+  std::exclusive_scan(probabilities.begin(), probabilities.end(), table_.begin(), 0.0);
+  std::ranges::fill(channels_, Channel{});
+  std::ranges::fill(powers_, 0);
+  return typical_weight;
+}
+
+}  // namespace ampforge::sampling

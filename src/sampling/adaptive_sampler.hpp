@@ -1,0 +1,58 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "graph/table.hpp"
+#include "sampling/random.hpp"
+
+namespace ampforge::sampling {
+
+/// Draws a channel, and a point of the unit cube from that channel's own VEGAS grid. Both adapt to the
+/// weights seen. Source: G. P. Lepage, J. Comput. Phys. 27 (1978) 192.
+class AdaptiveSampler {
+ public:
+  struct Draw {
+    Real channel;
+    std::vector<Real> point;
+    Real weight;              ///< One over the probability density of the channel and the point.
+    std::vector<Real> cells;  ///< Where it fell, for `record`.
+  };
+
+  AdaptiveSampler(int channels, int dimensions);
+
+  /// The state, for the table that `draw` reads.
+  [[nodiscard]] std::span<const double> table() const { return table_; }
+  [[nodiscard]] Draw draw(const graph::Table& table, RandomStream& random) const;
+  [[nodiscard]] int cell_columns() const { return 1 + (dimensions_ + bins_per_cell - 1) / bins_per_cell; }
+
+  /// Notes a draw from the present state whose weight is not zero.
+  void record(std::span<const double> cells, double weight);
+  /// Moves the state towards equal weights, as far as the draws recorded out of `trials` support it, and
+  /// forgets them. Returns the `typical_weight` that the new state should give.
+  double adapt(double trials);
+
+  /// Weights are compared by this moment. Above 2, it cares more for the tail that limits unweighting.
+  static constexpr int moment = 3;
+
+ private:
+  static constexpr int bins = 64;
+  static constexpr int bins_per_cell = 8;
+
+  struct Channel {
+    double sum = 0, sum_of_squares = 0, sum_of_powers = 0;
+  };
+
+  [[nodiscard]] std::size_t edges_offset(std::size_t grid) const {
+    return 2 * channels_.size() + grid * (bins + 1);
+  }
+  void adapt_grid(std::size_t grid, double effective_draws);
+
+  int dimensions_;
+  /// Each channel's cumulative probability, then each one's own, then the bin edges by channel and dimension.
+  std::vector<double> table_;
+  std::vector<Channel> channels_;
+  std::vector<double> powers_;  ///< Sums of |weight|^moment by channel, dimension and bin.
+};
+
+}  // namespace ampforge::sampling
