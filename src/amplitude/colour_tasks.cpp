@@ -113,8 +113,8 @@ Values trace_squares(const TaskInputs& inputs, std::size_t squares, bool by_heli
 }  // namespace
 
 std::vector<Bundle> add_colour_sum(graph::Schedule& schedule, const ColourMatrix& matrix,
-                                   std::span<const Bundle> amplitudes, int squares_per_task,
-                                   bool by_helicity) {
+                                   std::span<const Bundle> amplitudes, int squares_per_task, bool by_helicity,
+                                   graph::Type type) {
   std::vector<std::vector<Bundle>> transformed;
   for (const auto& orbit : matrix.orbits) transformed.push_back(transform_orbit(schedule, orbit, amplitudes));
 
@@ -122,7 +122,7 @@ std::vector<Bundle> add_colour_sum(graph::Schedule& schedule, const ColourMatrix
   for (const ColourMatrix::Block& block : matrix.blocks) {
     for (std::size_t first = 0; first < block.squares.size(); first += squares_per_task) {
       const std::size_t squares = std::min<std::size_t>(squares_per_task, block.squares.size() - first);
-      Task task{{squares_task, static_cast<std::int64_t>(squares)}};
+      Task task{{squares_task, static_cast<std::int64_t>(squares)}, {}, {}, type};
       for (std::size_t i = first; i < block.orbits.size(); ++i)
         task.arguments.push_back(transformed[block.orbits[i]][block.character]);
       for (std::size_t j = first; j < first + squares; ++j)

@@ -10,7 +10,7 @@ namespace ampforge::amplitude {
 /// `by_helicity`.
 [[nodiscard]] std::vector<Bundle> add_colour_sum(graph::Schedule& schedule, const ColourMatrix& matrix,
                                                  std::span<const Bundle> amplitudes, int squares_per_task,
-                                                 bool by_helicity);
+                                                 bool by_helicity, graph::Type type);
 
 /// `sum` plus the squared amplitude of one colour flow, over the block's helicities.
 [[nodiscard]] Bundle add_flow_weight(graph::Schedule& schedule,

@@ -49,6 +49,7 @@ class CurrentTasks::Sum {
                              [](const Shared& term) { return std::pair(term.result, term.imaginary); });
 
     Task task{{current_task, current_.spin(), helicities_, results_, with_propagator}};
+    task.coefficient_type = owner_.kinematics_.type();
     for (const Local& local : locals_) {
       task.shape.push_back(std::ssize(local.shape));
       task.shape.insert(task.shape.end(), local.shape.begin(), local.shape.end());

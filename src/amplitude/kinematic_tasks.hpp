@@ -16,7 +16,9 @@ class KinematicTasks {
   KinematicTasks(const model::Model& model, const process::Recursion& recursion, const Plan& plan,
                  const Options& options, const HelicityBlocks& helicities, graph::Schedule& schedule);
 
-  /// The sum of the legs' outgoing momenta.
+  [[nodiscard]] graph::Type type() const { return options_.current_type(); }
+
+  /// The sum of the legs' outgoing momenta. This and the next three have the currents' type.
   Bundle momentum(Subset subset);
   /// All states of a blocked leg, or the one in `block` of another.
   Bundle external(int leg, int block) const;
@@ -27,12 +29,18 @@ class KinematicTasks {
   /// What the sum of squared amplitudes lacks: the states' norms, the power of g_s, and the averages.
   Bundle weight();
 
+  /// By how much cancellations may magnify the currents' rounding errors.
+  Bundle condition();
+
   /// The values of the kernel's parameters, in the model given.
   [[nodiscard]] const std::vector<double>& parameters() const { return parameters_; }
 
  private:
   /// Only which of the values are zero enters the kernel.
   Bundle parameter(const std::vector<int>& name, const std::vector<double>& values);
+  Bundle precise_momentum(Subset subset);
+  Bundle precise_coupling(int index);
+  Bundle narrowed(Bundle bundle);
   Bundle strong_coupling();
   void add_leg(int leg);
 

@@ -13,6 +13,9 @@ namespace {
 
 using Shares = std::vector<std::pair<int, double>>;
 
+/// Of KinematicTasks::condition: with it, f32 currents keep the matrix element within 1e-4.
+constexpr double largest_stable_condition = 300;
+
 ColourTags tags_of(const Flow& flow, const std::vector<process::Leg>& legs) {
   ColourTags tags(legs.size());
   int count = 0;
@@ -55,6 +58,7 @@ class Lowering {
 
   MatrixElementKernel run() {
     const Bundle weight = kinematics_.weight();
+    const Bundle condition = options_.precision == Precision::mixed ? kinematics_.condition() : zero_bundle;
     for (int block = 0; block < helicities_.blocks(); ++block) {
       if (block > 0 && block % result_.strategy.wave_blocks == 0) {
         schedule_->start_wave();
@@ -64,7 +68,7 @@ class Lowering {
     }
     add_up_squares();
 
-    Task task{{result_task}, {weight}};
+    Task task{{result_task}, {weight, condition}};
     task.arguments.insert(task.arguments.end(), totals_.begin(), totals_.end());
     task.arguments.insert(task.arguments.end(), flow_weights_.begin(), flow_weights_.end());
     schedule_->add(task, [this](TaskInputs& inputs) {
@@ -99,7 +103,7 @@ class Lowering {
       amplitudes.push_back(currents_.component({static_cast<int>(plan_.currents.size()) - 1, colour}, block));
     }
     squares_.push_back(add_colour_sum(*schedule_, colours_, amplitudes, result_.strategy.squares_per_task,
-                                      options_.selects));
+                                      options_.selects, options_.current_type()));
     for (std::size_t i = 0; i < flow_shares_.size(); ++i) {
       flow_weights_[i] = add_flow_weight(*schedule_, flow_shares_[i], amplitudes, flow_weights_[i]);
     }
@@ -120,12 +124,18 @@ class Lowering {
   void write_results(TaskInputs& inputs) {
     const auto first_of = [](const Values* values) { return values == nullptr ? 0 : values->front(); };
     const Real weight = first_of(inputs.arguments[0]);
-    if (!options_.selects)
-      return inputs.trace.output(1, Columns::value, weight * first_of(inputs.arguments[1]));
+    const auto write_value = [&](const Real& total) {
+      inputs.trace.output(1, Columns::value, weight * total);
+      if (inputs.arguments[1] == nullptr) return;
+      const graph::Mask stable =
+          (first_of(inputs.arguments[1]) < largest_stable_condition) & (total > 1e-30) & (total < 1e30);
+      inputs.trace.output(1, Columns::unstable, select(stable, Real{0}, Real{1}));
+    };
+    if (!options_.selects) return write_value(first_of(inputs.arguments[2]));
 
     Values by_helicity;
     for (int block = 0; block < helicities_.blocks(); ++block) {
-      const Values* values = inputs.arguments[1 + block];
+      const Values* values = inputs.arguments[2 + block];
       for (int within = 0; values != nullptr && within < std::ssize(*values); ++within) {
         if ((*values)[within].is_zero()) continue;
         by_helicity.push_back((*values)[within]);
@@ -133,12 +143,12 @@ class Lowering {
       }
     }
     Values by_flow;
-    std::transform(inputs.arguments.begin() + 1 + helicities_.blocks(), inputs.arguments.end(),
+    std::transform(inputs.arguments.begin() + 2 + helicities_.blocks(), inputs.arguments.end(),
                    std::back_inserter(by_flow), first_of);
 
     const Columns columns{static_cast<int>(recursion_.legs.size())};
     const auto [helicity, total] = draw(by_helicity, inputs.trace.input(0, columns.helicity_choice()));
-    inputs.trace.output(1, Columns::value, weight * total);
+    write_value(total);
     inputs.trace.output(1, Columns::helicity, helicity);
     inputs.trace.output(1, Columns::flow, draw(by_flow, inputs.trace.input(0, columns.flow_choice())).first);
   }

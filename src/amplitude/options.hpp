@@ -4,6 +4,8 @@
 #include <optional>
 #include <string_view>
 
+#include "graph/block.hpp"
+
 namespace ampforge::amplitude {
 
 /// In mixed precision the currents are f32, and the momenta, external states and denominators that enter them
@@ -25,6 +27,10 @@ struct Options {
   Precision precision = Precision::f64;
   /// For tests of gauge invariance: this vector's polarisations are replaced by its momentum over its energy.
   std::optional<int> ward_leg;
+
+  [[nodiscard]] graph::Type current_type() const {
+    return precision == Precision::f64 ? graph::Type::f64 : graph::Type::f32;
+  }
 };
 
 /// How it is computed. No choice changes the result beyond rounding.
@@ -56,7 +62,9 @@ struct Columns {
   static constexpr int value = 0;
   static constexpr int helicity = 1;
   static constexpr int flow = 2;
-  static constexpr int outputs = 3;
+  static constexpr int unstable =
+      3;  ///< Written in mixed precision: 1 if the value may be off by 1e-4, else 0.
+  static constexpr int outputs = 4;
 };
 
 }  // namespace ampforge::amplitude

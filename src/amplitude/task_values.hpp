@@ -24,6 +24,8 @@ enum TaskKind : std::int64_t {
   spin_task,
   weight_task,
   propagator_task,
+  convert_task,
+  stability_task,
   current_task,
   orbit_task,
   squares_task,
@@ -51,6 +53,11 @@ inline kinematics::FourVector as_momentum(const Values* values) {
 }
 
 inline Values as_values(const kinematics::FourVector& p) { return {p.e, p.x, p.y, p.z}; }
+
+inline Values converted(Values values, graph::Type type) {
+  for (graph::Real& value : values) value = convert(value, type);
+  return values;
+}
 
 /// A task with one result.
 template <class Body>

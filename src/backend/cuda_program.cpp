@@ -44,7 +44,8 @@ class CudaProgram final : public Program {
     std::size_t blocks = (events + per_block - 1) / per_block;
     void* scratch = nullptr;
     if (!shape_.shared_scratch) {
-      blocks = std::min<std::size_t>(blocks, cuda::properties().multiprocessors);
+      blocks = std::min<std::size_t>(
+          blocks, std::size_t{1} * cuda::properties().multiprocessors * shape_.blocks_per_multiprocessor);
       scratch = queue.scratch(blocks * scratch_bytes_);
     }
 
@@ -81,17 +82,26 @@ class CudaProgram final : public Program {
 
 }  // namespace
 
-CudaShape choose_shape(const graph::Kernel& kernel, int shared_bytes) {
-  if (kernel.words.empty() && kernel.steps.size() == 1) return {};
-  const unsigned fitting = shared_bytes / (4 * std::max(kernel.scratch_units, 1U));
-  if (fitting == 0) return {.threads = 512, .events = 8, .shared_scratch = false};
-  return {.threads = 512,
-          .events = static_cast<int>(std::min<unsigned>(std::bit_floor(fitting), CudaShape::warp))};
+CudaShape choose_shape(const graph::Kernel& kernel, int shared_bytes, const LaunchOptions& options) {
+  constexpr int registers_per_multiprocessor = 65536;
+  CudaShape shape;
+  if (!kernel.words.empty()) {
+    const int fitting = static_cast<int>(shared_bytes / (4 * std::max(kernel.scratch_units, 1U)));
+    shape.threads = 512;
+    shape.events = fitting == 0 ? 8 : std::min<int>(std::bit_floor<unsigned>(fitting), CudaShape::warp);
+    if (options.events > 0) shape.events = options.events;
+    shape.shared_scratch = shape.events <= fitting;
+  }
+  if (options.threads > 0) shape.threads = options.threads;
+  if (options.registers > 0)
+    shape.blocks_per_multiprocessor =
+        std::max(1, registers_per_multiprocessor / options.registers / shape.threads);
+  return shape;
 }
 
-std::shared_ptr<const Program> compile_for_cuda(const graph::Kernel& kernel) {
-  return std::make_shared<CudaProgram>(kernel,
-                                       choose_shape(kernel, cuda::properties().shared_bytes_per_block));
+std::shared_ptr<const Program> compile_for_cuda(const graph::Kernel& kernel, const LaunchOptions& options) {
+  return std::make_shared<CudaProgram>(
+      kernel, choose_shape(kernel, cuda::properties().shared_bytes_per_block, options));
 }
 
 }  // namespace ampforge::backend

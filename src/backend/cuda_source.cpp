@@ -23,15 +23,16 @@ struct Arguments {{
 #define PARAMETER(i) arguments.parameters[i]
 #define COLUMN(b, c) arguments.batches[b].data[c * arguments.batches[b].stride + event]
 #define TABLE(t) arguments.tables[t]
+#define WANTED ({})
 extern "C" __global__ void __launch_bounds__({}, {}) kernel(const Arguments arguments) {{
 )";
 
 constexpr std::string_view unrolled = R"(const index_t event = index_t(blockIdx.x) * blockDim.x + threadIdx.x;
-if (event >= arguments.events) return;
+if (event >= arguments.events || !WANTED) return;
 {}}}
 )";
 
-// Lanes past the last event repeat it, and a warp with too few rows repeats its last: both write equal values
+// A lane without an event repeats another, and a warp with too few rows its last: both write equal values
 // twice.
 constexpr std::string_view tabled = R"(constexpr unsigned lanes = {lanes}, rows = {rows};
 extern __shared__ double shared[];
@@ -41,7 +42,11 @@ char* const scratch = {scratch};
 #define SCRATCH(type, address, unit) reinterpret_cast<type*>(scratch + address + unit * 4 * lanes)[lane]
 #define COEFFICIENT(i) __ldg(arguments.coefficients + i)
 for (index_t first = index_t(blockIdx.x) * lanes; first < arguments.events; first += index_t(gridDim.x) * lanes) {{
-const index_t event = first + lane < arguments.events ? first + lane : arguments.events - 1;
+index_t event = first + lane;
+const bool wanted = event < arguments.events && WANTED;
+const unsigned wanted_lanes = __ballot_sync(~0U, wanted);
+if (wanted_lanes == 0) continue;
+if (!wanted) event = first + __ffs(wanted_lanes) - 1;
 const unsigned* item = arguments.lists + arguments.lists[threadIdx.x / (lanes * rows)];
 for (unsigned command = __ldg(item), next; command != {end}U; command = next) switch (command) {{
 default: next = __ldg(++item); __syncthreads(); break;
@@ -102,10 +107,17 @@ WarpLists::WarpLists(const graph::Kernel& kernel, const CudaShape& shape) {
 
 std::string cuda_source(const graph::Kernel& kernel, const CudaShape& shape) {
   const Signature signature(kernel);
+  const std::string wanted =
+      kernel.guard ? fmt::format("COLUMN({}, {}) != 0", kernel.guard->first, kernel.guard->second) : "true";
   const std::string head =
       fmt::format(prelude, signature.columns.size() + 1, signature.tables + 1, signature.parameters + 1,
-                  shape.threads, shape.blocks_per_multiprocessor);
-  if (shape.events == 0) return head + fmt::format(unrolled, routine_source(kernel.routines.front()));
+                  wanted, shape.threads, shape.blocks_per_multiprocessor);
+  if (shape.events == 0) {
+    std::string steps;
+    for (const graph::Step& step : kernel.steps)
+      steps += "{\n" + routine_source(kernel.routines[step.routine]) + "}\n";
+    return head + fmt::format(unrolled, steps);
+  }
 
   std::string cases;
   for (std::size_t i = 0; i < kernel.routines.size(); ++i) {

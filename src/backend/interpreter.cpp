@@ -12,22 +12,21 @@ using graph::Node;
 using graph::Op;
 using graph::Type;
 
-/// The bits of a double (an f32 is widened), an integer, or a mask as 0 or 1.
-using Bits = std::uint64_t;
-
-double as_real(Bits bits) { return std::bit_cast<double>(bits); }
-
 template <class Float>
 Float arithmetic(Op op, Float a, Float b, Float c) {
+  // x87 has no fused operation, and its emulation is slow.
+  const auto fused = [](Float x, Float y, Float z) {
+    return sizeof(Float) > sizeof(double) ? x * y + z : std::fma(x, y, z);
+  };
   switch (op) {
     case Op::add: return a + b;
     case Op::subtract: return a - b;
     case Op::multiply: return a * b;
     case Op::divide: return a / b;
     case Op::negate: return -a;
-    case Op::multiply_add: return std::fma(a, b, c);
-    case Op::multiply_subtract: return std::fma(a, b, -c);
-    case Op::subtract_product: return std::fma(-a, b, c);
+    case Op::multiply_add: return fused(a, b, c);
+    case Op::multiply_subtract: return fused(a, b, -c);
+    case Op::subtract_product: return fused(-a, b, c);
     case Op::sqrt: return std::sqrt(a);
     case Op::abs: return std::abs(a);
     case Op::floor: return std::floor(a);
@@ -42,53 +41,61 @@ Float arithmetic(Op op, Float a, Float b, Float c) {
   }
 }
 
-Bits rounded(double value, Type type) {
-  return std::bit_cast<Bits>(type == Type::f32 ? static_cast<double>(static_cast<float>(value)) : value);
-}
-
-Bits compute(const Node& node, Bits a, Bits b, Bits c) {
-  switch (node.op) {
-    case Op::constant:
-      return node.type == Type::f32 ? rounded(as_real(node.payload), Type::f32) : node.payload;
-    case Op::less: return as_real(a) < as_real(b) ? 1 : 0;
-    case Op::less_equal: return as_real(a) <= as_real(b) ? 1 : 0;
-    case Op::equal: return as_real(a) == as_real(b) ? 1 : 0;
-    case Op::mask_not: return a ^ 1U;
-    case Op::select: return a != 0 ? b : c;
-    case Op::integer_add: return a + b;
-    case Op::mask_and:
-    case Op::bit_and: return a & b;
-    case Op::mask_or:
-    case Op::bit_or: return a | b;
-    case Op::bit_xor: return a ^ b;
-    case Op::multiply_low: return (a & UINT32_MAX) * (b & UINT32_MAX);
-    case Op::shift_left: return a << node.payload;
-    case Op::shift_right: return a >> node.payload;
-    case Op::to_integer: return static_cast<Bits>(std::llrint(as_real(a)));
-    case Op::to_real: return rounded(static_cast<double>(a), Type::f64);
-    default: break;
-  }
-  if (node.type == Type::f64)
-    return rounded(arithmetic(node.op, as_real(a), as_real(b), as_real(c)), Type::f64);
-  const auto narrow = [](Bits bits) { return static_cast<float>(as_real(bits)); };
-  return rounded(arithmetic(node.op, narrow(a), narrow(b), narrow(c)), Type::f32);
-}
-
+/// `Wide` stands for f64.
+template <class Wide>
 class Interpreter final : public Program {
  public:
   explicit Interpreter(const graph::Kernel& kernel) : Program(kernel), kernel_(kernel) {}
 
  private:
+  struct Value {
+    Wide real = 0;
+    std::uint64_t bits = 0;  ///< An integer, or a mask as 0 or 1.
+  };
+
   struct State {
     const Arguments& arguments;
-    std::vector<Bits> scratch;
-    std::vector<Bits> values;
+    std::vector<Value> scratch;
+    std::vector<Value> values;
     std::size_t event = 0;
   };
 
+  static Value rounded(Wide value, Type type) {
+    return {type == Type::f32 ? static_cast<float>(value) : value};
+  }
+
+  static Value compute(const Node& node, const Value& a, const Value& b, const Value& c) {
+    switch (node.op) {
+      case Op::constant:
+        return node.type == Type::integer ? Value{0, node.payload}
+                                          : rounded(std::bit_cast<double>(node.payload), node.type);
+      case Op::less: return {0, a.real < b.real};
+      case Op::less_equal: return {0, a.real <= b.real};
+      case Op::equal: return {0, a.real == b.real};
+      case Op::mask_not: return {0, a.bits ^ 1U};
+      case Op::select: return a.bits != 0 ? b : c;
+      case Op::integer_add: return {0, a.bits + b.bits};
+      case Op::mask_and:
+      case Op::bit_and: return {0, a.bits & b.bits};
+      case Op::mask_or:
+      case Op::bit_or: return {0, a.bits | b.bits};
+      case Op::bit_xor: return {0, a.bits ^ b.bits};
+      case Op::multiply_low: return {0, (a.bits & UINT32_MAX) * (b.bits & UINT32_MAX)};
+      case Op::shift_left: return {0, a.bits << node.payload};
+      case Op::shift_right: return {0, a.bits >> node.payload};
+      case Op::to_integer: return {0, static_cast<std::uint64_t>(std::llrint(a.real))};
+      case Op::to_real: return {static_cast<Wide>(a.bits)};
+      default: break;
+    }
+    if (node.type == Type::f64) return {arithmetic(node.op, a.real, b.real, c.real)};
+    return {arithmetic(node.op, static_cast<float>(a.real), static_cast<float>(b.real),
+                       static_cast<float>(c.real))};
+  }
+
   void run(Queue& /*queue*/, std::size_t events, const Arguments& arguments) const override {
-    State state{arguments, std::vector<Bits>(kernel_.scratch_units)};
-    for (; state.event < events; ++state.event) {
+    State state{arguments, std::vector<Value>(kernel_.scratch_units)};
+    for (const double* wanted = guard(arguments); state.event < events; ++state.event) {
+      if (wanted != nullptr && wanted[state.event] == 0) continue;
       for (const graph::Step& step : kernel_.steps) {
         const graph::Routine& routine = kernel_.routines[step.routine];
         for (std::size_t row = 0; row < step.rows; ++row) {
@@ -100,26 +107,28 @@ class Interpreter final : public Program {
     }
   }
 
-  Bits execute(const Node& node, const std::uint32_t* row, State& state) const {
-    const auto operand = [&](int i) { return node.operands[i] < 0 ? 0 : state.values[node.operands[i]]; };
+  Value execute(const Node& node, const std::uint32_t* row, State& state) const {
+    const auto operand = [&](int i) {
+      return node.operands[i] < 0 ? Value{} : state.values[node.operands[i]];
+    };
     const auto cell = [&]() -> double& {
       const Batch& batch = *state.arguments.batches[node.place];
       return batch.data()[node.payload * batch.stride() + state.event];
     };
     switch (node.op) {
-      case Op::parameter: return rounded(state.arguments.parameters[node.payload], node.type);
-      case Op::input: return rounded(cell(), node.type);
-      case Op::event_index: return state.event;
+      case Op::parameter: return {state.arguments.parameters[node.payload]};
+      case Op::input: return {cell()};
+      case Op::event_index: return {0, state.event};
       case Op::load: return state.scratch.at(row[node.place] + node.payload);
       case Op::coefficient:
         return rounded(kernel_.coefficients.at(row[node.place] + node.payload), node.type);
       case Op::gather: {
         const Batch& table = *state.arguments.tables[node.place];
-        AMPFORGE_EXPECT(operand(0) + node.payload < table.capacity());
-        return rounded(table.data()[operand(0) + node.payload], node.type);
+        AMPFORGE_EXPECT(operand(0).bits + node.payload < table.capacity());
+        return {table.data()[operand(0).bits + node.payload]};
       }
-      case Op::output: cell() = as_real(operand(0)); return 0;
-      case Op::store: state.scratch.at(row[node.place] + node.payload) = operand(0); return 0;
+      case Op::output: cell() = static_cast<double>(operand(0).real); return {};
+      case Op::store: return state.scratch.at(row[node.place] + node.payload) = operand(0);
       default: return compute(node, operand(0), operand(1), operand(2));
     }
   }
@@ -129,8 +138,9 @@ class Interpreter final : public Program {
 
 }  // namespace
 
-std::shared_ptr<const Program> make_interpreter(const graph::Kernel& kernel) {
-  return std::make_shared<Interpreter>(kernel);
+std::shared_ptr<const Program> make_interpreter(const graph::Kernel& kernel, bool extended) {
+  if (extended) return std::make_shared<Interpreter<long double>>(kernel);
+  return std::make_shared<Interpreter<double>>(kernel);
 }
 
 }  // namespace ampforge::backend

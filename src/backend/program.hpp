@@ -25,6 +25,14 @@ struct Signature {
   std::vector<int> columns;  ///< Of each batch.
   std::size_t tables = 0;
   std::size_t parameters = 0;
+  std::optional<std::pair<int, int>> guard;
+};
+
+/// How a GPU runs a kernel; 0 leaves a choice to the back end. None of them changes a result.
+struct LaunchOptions {
+  int threads = 0;    ///< Per block.
+  int events = 0;     ///< Per block of a tabled kernel.
+  int registers = 0;  ///< The most for a thread.
 };
 
 /// A compiled kernel. Any number of threads may launch it at once, each on its own queue.
@@ -44,6 +52,8 @@ class Program {
 
  protected:
   [[nodiscard]] const Signature& signature() const { return signature_; }
+  /// The guard's column, or null.
+  [[nodiscard]] const double* guard(const Arguments& arguments) const;
 
  private:
   virtual void run(Queue& queue, std::size_t events, const Arguments& arguments) const = 0;
@@ -51,6 +61,7 @@ class Program {
   Signature signature_;
 };
 
-[[nodiscard]] std::shared_ptr<const Program> compile(const graph::Kernel& kernel, Target target);
+[[nodiscard]] std::shared_ptr<const Program> compile(const graph::Kernel& kernel, Target target,
+                                                     const LaunchOptions& options = {});
 
 }  // namespace ampforge::backend

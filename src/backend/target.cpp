@@ -13,7 +13,8 @@
 namespace ampforge::backend {
 namespace {
 
-constexpr std::array all_targets{Target::interpreter, Target::avx2, Target::avx512, Target::cuda};
+constexpr std::array all_targets{Target::interpreter, Target::avx2, Target::avx512, Target::cuda,
+                                 Target::extended};
 
 // A GPU's start-up and compilation take about as long as one core needs for this many operations.
 constexpr double gpu_start_up_operations = 6e10;
@@ -30,7 +31,7 @@ std::string processor_name() {
 }  // namespace
 
 std::string_view name(Target target) {
-  constexpr std::array names{"interpreter", "avx2", "avx512", "cuda"};
+  constexpr std::array names{"interpreter", "avx2", "avx512", "cuda", "extended"};
   return names[static_cast<std::size_t>(target)];
 }
 
@@ -40,7 +41,8 @@ std::string hardware(Target target) {
 
 bool available(Target target) {
   switch (target) {
-    case Target::interpreter: return true;
+    case Target::interpreter:
+    case Target::extended: return true;
     case Target::cuda: return device::cuda::unavailable_reason().empty();
 #ifdef AMPFORGE_X86
     case Target::avx2: return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
@@ -54,7 +56,8 @@ bool available(Target target) {
 
 std::vector<Target> available_targets() {
   std::vector<Target> targets;
-  std::ranges::copy_if(all_targets, std::back_inserter(targets), available);
+  std::ranges::copy_if(all_targets, std::back_inserter(targets),
+                       [](Target target) { return target != Target::extended && available(target); });
   return targets;
 }
 
@@ -85,7 +88,7 @@ Target choose_target(std::string_view device, double operations) {
     throw InputError("--device {}: {}; use --device auto", device,
                      target == Target::cuda ? device::cuda::unavailable_reason() : "this processor lacks it");
   }
-  throw InputError("unknown device '{}'; use auto, cpu, cuda, avx2, avx512 or interpreter", device);
+  throw InputError("unknown device '{}'; use auto, cpu, cuda, avx2, avx512, interpreter or extended", device);
 }
 
 }  // namespace ampforge::backend

@@ -7,14 +7,16 @@
 
 namespace ampforge::backend {
 
-/// What runs a kernel.
-enum class Target : std::uint8_t { interpreter, avx2, avx512, cuda };
+/// What runs a kernel. `extended` is the interpreter with long double for f64, a yardstick for rounding
+/// errors.
+enum class Target : std::uint8_t { interpreter, avx2, avx512, cuda, extended };
 
 [[nodiscard]] std::string_view name(Target target);
 /// The processor's name, for reports.
 [[nodiscard]] std::string hardware(Target target);
 
 [[nodiscard]] bool available(Target target);
+/// All but `extended`.
 [[nodiscard]] std::vector<Target> available_targets();
 [[nodiscard]] Target best_cpu_target();
 /// Bytes that batches may take: half of what is free now.

@@ -71,11 +71,30 @@ class VectorProgram final : public Program {
     const auto function = reinterpret_cast<void (*)(const Call*)>(const_cast<void*>(code_.get()));
     const std::size_t lanes = layout_.lanes();
     auto* indices = reinterpret_cast<std::uint64_t*>(frame);
+    const double* const wanted = guard(arguments);
     for (std::size_t event = 0; event < events; event += lanes) {
       std::iota(indices, indices + lanes, event);
       call.event_bytes = event * sizeof(double);
-      function(&call);
+      if (wanted == nullptr) {
+        function(&call);
+      } else if (std::any_of(wanted + event, wanted + std::min(events, event + lanes),
+                             [](double flag) { return flag != 0; })) {
+        run_guarded([&] { function(&call); }, {columns, layout_.columns.size()}, event, wanted);
+      }
     }
+  }
+
+  /// Runs a whole vector, and then puts back what the lanes held that are not wanted.
+  template <class Run>
+  void run_guarded(const Run& run_vector, std::span<double*> columns, std::size_t first,
+                   const double* wanted) const {
+    std::vector<std::pair<double*, double>> kept;
+    for (std::size_t event = first; event < first + layout_.lanes(); ++event) {
+      if (wanted[event] != 0) continue;
+      for (double* column : columns) kept.emplace_back(column + event, column[event]);
+    }
+    run_vector();
+    for (const auto& [cell, value] : kept) *cell = value;
   }
 
   Layout layout_;

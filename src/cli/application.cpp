@@ -44,6 +44,7 @@ int run_application(int argc, char** argv) {
   add_generate_command(app, command_line({argv, static_cast<std::size_t>(argc)}));
   add_me_command(app);
   add_bench_command(app);
+  add_profile_command(app);
 
   try {
     app.parse(argc, argv);

@@ -9,5 +9,6 @@ namespace ampforge::cli {
 void add_generate_command(CLI::App& app, const std::string& command_line);
 void add_me_command(CLI::App& app);
 void add_bench_command(CLI::App& app);
+void add_profile_command(CLI::App& app);
 
 }  // namespace ampforge::cli

@@ -41,27 +41,35 @@ std::optional<std::filesystem::path> private_folder() {
 
 }  // namespace
 
-std::string cached(std::string_view key, const std::function<std::string()>& make) {
+std::optional<std::string> read_cache(std::string_view key) {
   const auto folder = private_folder();
-  if (!folder) return make();
-  const std::filesystem::path path = *folder / digest(key);
-
+  if (!folder) return std::nullopt;
   std::ostringstream stored;
-  stored << std::ifstream(path, std::ios::binary).rdbuf();
+  stored << std::ifstream(*folder / digest(key), std::ios::binary).rdbuf();
   const std::string_view entry = stored.view();
-  if (entry.size() >= digest_length && entry.starts_with(digest(entry.substr(digest_length)))) {
-    return std::string(entry.substr(digest_length));
-  }
+  if (entry.size() < digest_length || !entry.starts_with(digest(entry.substr(digest_length))))
+    return std::nullopt;
+  return std::string(entry.substr(digest_length));
+}
 
-  std::string bytes = make();
+bool write_cache(std::string_view key, std::string_view bytes) {
+  const auto folder = private_folder();
+  if (!folder) return false;
   try {
-    WholeFile file(path);
+    WholeFile file(*folder / digest(key));
     file.write(digest(bytes));
     file.write(bytes);
     file.commit();
+    return true;
   } catch (const std::runtime_error&) {
-    return bytes;
+    return false;
   }
+}
+
+std::string cached(std::string_view key, const std::function<std::string()>& make) {
+  if (std::optional<std::string> stored = read_cache(key)) return std::move(*stored);
+  std::string bytes = make();
+  write_cache(key, bytes);
   return bytes;
 }
 

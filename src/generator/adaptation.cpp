@@ -9,10 +9,6 @@
 
 namespace ampforge::generator {
 namespace {
-static double knob(const char* n, double d) {
-  const char* e = getenv(n);
-  return e ? atof(e) : d;
-}
 
 /// What one pass saw of one integrand.
 struct Survey {
@@ -75,16 +71,16 @@ void check_convergence(Integrands& integrands, const std::vector<Survey>& survey
 }  // namespace
 
 std::vector<double> adapt(Integrands& integrands, std::uint64_t events, const Progress& progress) {
-  const int fewest_passes = knob("NP", 6);
+  constexpr int fewest_passes = 7;
   constexpr int most_passes = 24;
   constexpr double most_trials = 1 << 22;
   // Unweighting needs about this many times the trials that the typical weight suggests.
-  const double tail_factor = knob("TAIL", 4);
+  constexpr double tail_factor = 10;
   constexpr double cost_share = 0.25;
 
   std::vector<double> least;
   for (std::size_t index = 0; index < integrands.size(); ++index) {
-    least.push_back(500 + knob("LC", 50) * static_cast<double>(integrands[index].channels().sampled.size()));
+    least.push_back(500 + 100 * static_cast<double>(integrands[index].channels().sampled.size()));
   }
   std::vector<double> shares(integrands.size(), 1.0 / static_cast<double>(integrands.size()));
   double pass_trials = 4000;
@@ -126,15 +122,12 @@ std::vector<double> adapt(Integrands& integrands, std::uint64_t events, const Pr
     }
     const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
     for (double& share : shares) share /= total;
-    if (getenv("DBG"))
-      fmt::print(stderr, "pass {} n {:.0f} I {:.5g} typ/I {:.3g}\n", pass, pass_trials, integral,
-                 typical_weight / integral);
 
     const double budget =
         cost_share * static_cast<double>(events) * tail_factor * typical_weight / integral * cost / total;
     if ((pass >= fewest_passes && spent > budget) || pass >= most_passes) return shares;
     progress("adapting", std::min(spent / budget, static_cast<double>(pass) / fewest_passes));
-    pass_trials = std::min(knob("GROW", 1.5) * pass_trials, most_trials);
+    pass_trials = std::min(1.5 * pass_trials, most_trials);
   }
 }
 

@@ -4,10 +4,8 @@
 #include <atomic>
 #include <bit>
 #include <cmath>
-#include <numeric>
+#include <deque>
 
-#include "amplitude/matrix_element.hpp"
-#include "backend/program.hpp"
 #include "core/error.hpp"
 #include "core/stopwatch.hpp"
 #include "device/threads.hpp"
@@ -22,15 +20,17 @@ namespace {
 using graph::Real;
 using kinematics::FourVector;
 
-/// Batch 0 gets the numbers of the points from parameter 0 on.
+/// The first two are the matrix element's.
+enum BenchBatch : std::uint8_t { points_batch, results_batch, random_batch, passes_batch };
+
+/// For the points from parameter 0 on.
 graph::Kernel random_kernel(int columns, std::uint32_t seed) {
   graph::Trace trace;
   sampling::RandomStream random(seed, 0, to_integer(trace.parameter(0)) + trace.event_index());
-  for (int column = 0; column < columns; ++column) trace.output(0, column, random());
+  for (int column = 0; column < columns; ++column) trace.output(random_batch, column, random());
   return trace.kernel();
 }
 
-/// From batch 0 to the matrix element's inputs in batch 1, and whether the point passes the cuts in batch 2.
 graph::Kernel rambo_kernel(const model::Model& model, const process::Recursion& recursion,
                            const BenchmarkRequest& request) {
   graph::Trace trace;
@@ -52,7 +52,7 @@ graph::Kernel rambo_kernel(const model::Model& model, const process::Recursion& 
         request.process, energy);
   }
   std::vector<Real> uniform(4 * finals.size());
-  for (int column = 0; Real & number : uniform) number = trace.input(0, column++);
+  for (int column = 0; Real & number : uniform) number = trace.input(random_batch, column++);
 
   std::vector<FourVector> momenta{{energy, 0, 0, 0}};
   if (!is_decay) {
@@ -64,151 +64,184 @@ graph::Kernel rambo_kernel(const model::Model& model, const process::Recursion& 
       kinematics::rambo(energy, std::span(masses).last(finals.size()), uniform);
   momenta.insert(momenta.end(), point.momenta.begin(), point.momenta.end());
   for (int column = 0; const FourVector& p : momenta) {
-    for (const Real& component : {p.e, p.x, p.y, p.z}) trace.output(1, column++, component);
+    for (const Real& component : {p.e, p.x, p.y, p.z}) trace.output(points_batch, column++, component);
   }
   const amplitude::Columns columns{static_cast<int>(momenta.size())};
-  trace.output(1, columns.alpha_s(), model.alpha_s);
-  trace.output(1, columns.helicity_choice(), trace.input(0, static_cast<int>(uniform.size())));
-  trace.output(1, columns.flow_choice(), trace.input(0, static_cast<int>(uniform.size()) + 1));
+  trace.output(points_batch, columns.alpha_s(), model.alpha_s);
+  trace.output(points_batch, columns.helicity_choice(),
+               trace.input(random_batch, static_cast<int>(uniform.size())));
+  trace.output(points_batch, columns.flow_choice(),
+               trace.input(random_batch, static_cast<int>(uniform.size()) + 1));
   trace.output(
       2, 0, select(request.cuts ? Cuts(*request.cuts, finals).pass(point.momenta) : true, Real{1}, Real{0}));
   return trace.kernel();
 }
 
-struct Tally {
-  BenchmarkResult::Seconds seconds;
-  double passing = 0, sum = 0, squares = 0;
-};
-
-class Bench {
- public:
-  Bench(const model::Model& model, const amplitude::MatrixElement& matrix_element,
-        const BenchmarkRequest& request, backend::Target target)
-      : target_(target),
-        columns_(matrix_element.columns()),
-        random_columns_(4 * (columns_.legs - matrix_element.recursion().incoming()) + 2),
-        selects_(request.selects),
-        source_(matrix_element.kernel({.selects = request.selects, .precision = request.precision},
-                                      amplitude::DeviceTraits::of(target == backend::Target::cuda))) {
-    const std::array kernels{random_kernel(random_columns_, request.seed),
-                             rambo_kernel(model, matrix_element.recursion(), request), source_.kernel};
-    device::parallel_for(kernels.size(),
-                         [&](std::size_t i) { programs_[i] = backend::compile(kernels[i], target); });
-  }
-
-  [[nodiscard]] const amplitude::MatrixElementKernel& source() const { return source_; }
-  [[nodiscard]] const backend::Program& program() const { return *programs_[2]; }
-  [[nodiscard]] std::size_t bytes_per_event() const {
-    return sizeof(double) * (random_columns_ + columns_.inputs() + amplitude::Columns::outputs + 1);
-  }
-
-  /// Takes batches of points from `next` until it reaches `events`.
-  Tally work(std::atomic<std::size_t>& next, std::size_t events, std::size_t batch) const {
-    backend::Queue queue(target_);
-    backend::Batch random(target_, random_columns_, batch);
-    backend::Batch points(target_, columns_.inputs(), batch);
-    backend::Batch passes(target_, 1, batch);
-    backend::Batch results(target_, amplitude::Columns::outputs, batch);
-    const int outputs = selects_ ? amplitude::Columns::outputs : 1;
-    const std::span<const double> values = results.column(amplitude::Columns::value);
-    const std::span<const double> passed = passes.column(0);
-    Tally tally;
-    for (std::size_t first = 0; (first = next.fetch_add(batch)) < events;) {
-      const std::size_t count = std::min(batch, events - first);
-      const auto timed = [&](int program, const backend::Arguments& arguments) {
-        Stopwatch watch;
-        programs_[program]->launch(queue, count, arguments);
-        queue.wait();
-        return watch.lap();
-      };
-      const std::array start{static_cast<double>(first)};
-      tally.seconds.random_numbers += timed(0, {{&random}, {}, start});
-      tally.seconds.phase_space += timed(1, {{&random, &points, &passes}});
-      tally.seconds.matrix_elements += timed(2, {{&points, &results}, {}, source_.parameters});
-      points.download(queue, count);
-      passes.download(queue, count);
-      Stopwatch watch;
-      points.upload(queue, count, 0, selects_ ? columns_.inputs() : columns_.alpha_s() + 1);
-      results.download(queue, count, 0, outputs);
-      tally.seconds.copies += watch.lap();
-      for (std::size_t i = 0; i < count; ++i) {
-        const double value = passed[i] > 0 ? values[i] : 0;
-        tally.passing += passed[i];
-        tally.sum += value;
-        tally.squares += value * value;
-      }
-    }
-    return tally;
-  }
-
- private:
-  backend::Target target_;
-  amplitude::Columns columns_;
-  int random_columns_;
-  bool selects_;
-  amplitude::MatrixElementKernel source_;
-  std::array<std::shared_ptr<const backend::Program>, 3> programs_;
-};
-
 }  // namespace
 
-BenchmarkResult benchmark(const model::Model& model, const BenchmarkRequest& request) {
-  Stopwatch watch;
-  if (request.cuts) static_cast<void>(check_settings(*request.cuts));
-  const amplitude::MatrixElement matrix_element(
-      model, single_subprocess(model, process::parse_process(model, request.process)));
-  BenchmarkResult result{.target = backend::choose_target(request.device, INFINITY)};
-  const Bench bench(model, matrix_element, request, result.target);
-  result.setup_seconds = watch.lap();
-  result.tabled = bench.source().strategy.tabled;
-  result.operations = bench.source().kernel.operations();
-  result.launch_shape = bench.program().shape();
+/// One thread's buffers and tallies.
+class Benchmark::Worker {
+ public:
+  Worker(const Benchmark& owner, const Candidate& candidate, const Tuning& tuning)
+      : owner_(owner), candidate_(candidate), share_((tuning.batch + tuning.streams - 1) / tuning.streams) {
+    for (int stream = 0; stream < tuning.streams; ++stream) parts_.emplace_back(owner, share_);
+  }
 
-  const bool gpu = result.target == backend::Target::cuda;
-  result.threads = gpu ? 1 : device::thread_count();
-  // A CPU's batch stays in its cache; a GPU's is long enough to hide the launch. Both are multiples of any
-  // vector.
-  const auto points_for = [&](double operations) {
-    return static_cast<std::size_t>(operations /
-                                    static_cast<double>(result.operations + (gpu ? 20'000 : 2'000)));
+  void process(std::size_t first, std::size_t count) {
+    for (Part& part : parts_) {
+      part.parameters = candidate_.matrix_element.source().parameters;
+      part.parameters.push_back(static_cast<double>(first));
+      part.count = std::min(share_, count);
+      first += part.count;
+      count -= part.count;
+    }
+    if (candidate_.fused) {
+      seconds.matrix_elements += timed([&](Part& part) { part.launch(*candidate_.fused, part.parameters); });
+    } else {
+      seconds.random_numbers +=
+          timed([&](Part& part) { part.launch(*owner_.programs_[0], std::span(part.parameters).last(1)); });
+      seconds.phase_space += timed([&](Part& part) { part.launch(*owner_.programs_[1], {}); });
+      seconds.matrix_elements += timed([&](Part& part) {
+        candidate_.matrix_element.launch(part.queue, part.count, part.points, part.results);
+      });
+    }
+    for (Part& part : parts_) tally(part);
+  }
+
+  BenchmarkResult::Seconds seconds;
+  double passing = 0, sum = 0, squares = 0;
+
+ private:
+  struct Part {
+    Part(const Benchmark& owner, std::size_t capacity)
+        : queue(owner.target_),
+          points(owner.target_, owner.matrix_element_.columns().inputs(), capacity),
+          results(owner.target_, amplitude::Columns::outputs, capacity),
+          random(owner.target_, owner.random_columns_, capacity),
+          passes(owner.target_, 1, capacity) {}
+
+    void launch(const backend::Program& program, std::span<const double> values) {
+      program.launch(queue, count, {{&points, &results, &random, &passes}, {}, values});
+    }
+
+    backend::Queue queue;
+    backend::Batch points, results, random, passes;
+    std::vector<double> parameters;  ///< The matrix element's, then the number of the first point.
+    std::size_t count = 0;
   };
-  result.batch = gpu ? std::bit_ceil(points_for(1e11) + 4096)
-                     : std::min<std::size_t>(std::bit_ceil(points_for(2e7) + 16), 512);
-  if (request.batch > 0) result.batch = request.batch;
-  result.batch = std::min(result.batch,
-                          backend::memory_budget(result.target) / result.threads / bench.bytes_per_event());
-  result.events = request.events > 0
-                      ? request.events
-                      : (points_for(gpu ? 1e12 : 1.5e10) / result.batch + 1) * result.batch * result.threads;
-  result.batch = std::min(result.batch, result.events);
-  result.threads = static_cast<int>(
-      std::min<std::size_t>(result.threads, (result.events + result.batch - 1) / result.batch));
+
+  template <class Launch>
+  double timed(const Launch& launch) {
+    Stopwatch watch;
+    for (Part& part : parts_) launch(part);
+    for (const Part& part : parts_) part.queue.wait();
+    return watch.lap();
+  }
+
+  void tally(Part& part) {
+    const amplitude::Columns columns = owner_.matrix_element_.columns();
+    const bool selects = owner_.options_.selects;
+    const std::span<const double> values = part.results.column(amplitude::Columns::value);
+    const std::span<const double> passed = part.passes.column(0);
+    part.points.download(part.queue, part.count);
+    part.passes.download(part.queue, part.count);
+    Stopwatch watch;
+    part.points.upload(part.queue, part.count, 0, selects ? columns.inputs() : columns.alpha_s() + 1);
+    part.results.download(part.queue, part.count, 0, selects ? amplitude::Columns::flow + 1 : 1);
+    seconds.copies += watch.lap();
+    for (std::size_t i = 0; i < part.count; ++i) {
+      const double value = passed[i] > 0 ? values[i] : 0;
+      passing += passed[i];
+      sum += value;
+      squares += value * value;
+    }
+  }
+
+  const Benchmark& owner_;
+  const Candidate& candidate_;
+  std::size_t share_;
+  std::deque<Part> parts_;
+};
+
+Benchmark::Benchmark(const model::Model& model, const BenchmarkRequest& request)
+    : options_(request.options),
+      matrix_element_(model, single_subprocess(model, process::parse_process(model, request.process))),
+      target_(backend::choose_target(request.device, INFINITY)),
+      kept_(model, matrix_element_, options_, target_),
+      random_columns_(4 * (matrix_element_.columns().legs - matrix_element_.recursion().incoming()) + 2) {
+  if (request.cuts) static_cast<void>(check_settings(*request.cuts));
+  kernels_ = {random_kernel(random_columns_, request.seed),
+              rambo_kernel(model, matrix_element_.recursion(), request)};
+  device::parallel_for(kernels_.size(),
+                       [&](std::size_t i) { programs_[i] = backend::compile(kernels_[i], target_); });
+}
+
+Benchmark::Candidate Benchmark::compile(const Tuning& tuning, bool fused) const {
+  Candidate candidate{tuning, {matrix_element_, options_, target_, tuning}};
+  const amplitude::MatrixElementKernel& source = candidate.matrix_element.source();
+  candidate.tuning.strategy = source.strategy;
+  if (fused) {
+    const std::size_t parameters = source.parameters.size();
+    candidate.fused =
+        backend::compile(prepend(kernels_[0], prepend(kernels_[1], source.kernel, parameters), parameters),
+                         target_, tuning.launch);
+  }
+  return candidate;
+}
+
+BenchmarkResult Benchmark::run(const Candidate& candidate, std::size_t events, double seconds) const {
+  const bool gpu = target_ == backend::Target::cuda;
+  BenchmarkResult result{
+      .threads = gpu ? 1 : device::thread_count(),
+      .tuning = candidate.tuning,
+      .operations = candidate.matrix_element.source().kernel.operations(),
+      .launch_shape = (candidate.fused ? *candidate.fused : candidate.matrix_element.program()).shape()};
+
+  // Seconds a point, roughly, other phases included. A CPU's batch stays in its cache; a GPU's hides the
+  // launch.
+  const auto operations = static_cast<double>(result.operations);
+  const double pace = gpu ? operations / 3e12 + 1e-8 : (operations + 2000) / 1.5e10;
+  std::size_t batch = std::bit_ceil(static_cast<std::size_t>(gpu ? std::clamp(0.03 / pace, 8e3, 4e6)
+                                                                 : std::clamp(1e-3 / pace, 16.0, 512.0)));
+  if (result.tuning.batch > 0) batch = result.tuning.batch;
+  const std::size_t bytes = sizeof(double) * (random_columns_ + matrix_element_.columns().inputs() +
+                                              amplitude::Columns::outputs + 1);
+  batch = std::min(
+      {batch, backend::memory_budget(target_) / result.threads / bytes, events > 0 ? events : batch});
+  result.tuning.batch = static_cast<int>(batch);
+  result.events =
+      events > 0 ? events : (static_cast<std::size_t>(seconds / pace) / batch + 1) * batch * result.threads;
+  result.threads =
+      static_cast<int>(std::min<std::size_t>(result.threads, (result.events + batch - 1) / batch));
 
   std::atomic<std::size_t> next = 0;
-  if (gpu)
-    static_cast<void>(bench.work(next, result.batch, result.batch));  // Loads the code and raises the clocks.
-  next = 0;
-  std::vector<Tally> tallies(result.threads);
-  device::parallel_for(tallies.size(),
-                       [&](std::size_t i) { tallies[i] = bench.work(next, result.events, result.batch); });
+  std::vector<std::optional<Worker>> workers(result.threads);
+  device::parallel_for(workers.size(), [&](std::size_t i) {
+    Worker& worker = workers[i].emplace(*this, candidate, result.tuning);
+    if (gpu) worker.process(0, batch);  // Loads the code and raises the clocks.
+    worker.seconds = {};
+    worker.passing = worker.sum = worker.squares = 0;
+    for (std::size_t first = 0; (first = next.fetch_add(batch)) < result.events;)
+      worker.process(first, std::min(batch, result.events - first));
+  });
 
-  Tally total;
   using Seconds = BenchmarkResult::Seconds;
-  for (const Tally& tally : tallies) {
+  double squares = 0;
+  for (const std::optional<Worker>& worker : workers) {
     for (const auto phase :
          {&Seconds::random_numbers, &Seconds::phase_space, &Seconds::matrix_elements, &Seconds::copies}) {
-      result.seconds.*phase += tally.seconds.*phase / result.threads;
+      result.seconds.*phase += worker->seconds.*phase / result.threads;
     }
-    for (const auto sum : {&Tally::passing, &Tally::sum, &Tally::squares}) total.*sum += tally.*sum;
+    result.passing += static_cast<std::size_t>(worker->passing);
+    result.mean += worker->sum;
+    squares += worker->squares;
   }
-  if (total.passing == 0)
+  if (result.passing == 0)
     throw InputError("no point passed the cuts; loosen them, or raise --energy or --events");
-  if (!std::isfinite(total.sum))
-    throw RunError("a matrix element of '{}' is not finite; try --cuts", request.process);
-  result.passing = static_cast<std::size_t>(total.passing);
-  result.mean = total.sum / total.passing;
-  result.error =
-      std::sqrt(std::max(total.squares / total.passing - result.mean * result.mean, 0.0) / total.passing);
+  if (!std::isfinite(result.mean)) throw RunError("a matrix element is not finite; try --cuts");
+  const auto passing = static_cast<double>(result.passing);
+  result.mean /= passing;
+  result.error = std::sqrt(std::max(squares / passing - result.mean * result.mean, 0.0) / passing);
   return result;
 }
 

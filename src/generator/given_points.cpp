@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "backend/program.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "device/threads.hpp"
+#include "generator/compiled_matrix_element.hpp"
 
 namespace ampforge::generator {
 namespace {
@@ -91,10 +91,10 @@ std::vector<double> evaluate_points(const model::Model& model, const amplitude::
   const backend::Target target = backend::choose_target(
       device, matrix_element.estimated_operations() * static_cast<double>(values.size()));
   const bool gpu = target == backend::Target::cuda;
-  const amplitude::MatrixElementKernel source = matrix_element.kernel(
-      {.beams_along_z = beams_along_z(momenta, model, matrix_element.recursion()), .precision = precision},
-      amplitude::DeviceTraits::of(gpu));
-  const auto program = backend::compile(source.kernel, target);
+  const amplitude::Options options{.beams_along_z = beams_along_z(momenta, model, matrix_element.recursion()),
+                                   .precision = precision};
+  const CompiledMatrixElement compiled(matrix_element, options, target,
+                                       KeptTuning(model, matrix_element, options, target).read());
 
   const std::size_t chunk = gpu ? 1U << 16U : 256;
   device::parallel_for((values.size() + chunk - 1) / chunk, [&](std::size_t index) {
@@ -109,7 +109,7 @@ std::vector<double> evaluate_points(const model::Model& model, const amplitude::
     }
     std::ranges::fill(points.column(columns.alpha_s()), model.alpha_s);
     points.upload(queue, count);
-    program->launch(queue, count, {{&points, &results}, {}, source.parameters});
+    compiled.launch(queue, count, points, results);
     results.download(queue, count);
     std::ranges::copy(results.column(amplitude::Columns::value), &values[first]);
   });

@@ -143,35 +143,29 @@ graph::Kernel Integrand::trace_trial() const {
   return trace.kernel();
 }
 
-Integrand::Compiled Integrand::compile_matrix_element(bool selects) const {
-  Compiled compiled{
-      matrix_element_.kernel({.t_channel_widths = false,
-                              .selects = selects,
-                              .precision = selects ? amplitude::Precision::f64 : setup_.precision},
-                             amplitude::DeviceTraits::of(setup_.target == backend::Target::cuda))};
-  compiled.program = backend::compile(compiled.source.kernel, setup_.target);
-  return compiled;
-}
-
 void Integrand::compile() {
   const graph::Kernel trial = trace_trial();
   trial_program_ = backend::compile(trial, setup_.target);
-  summed_ = compile_matrix_element(false);
+  summed_.emplace(matrix_element_,
+                  amplitude::Options{.t_channel_widths = false, .precision = setup_.precision},
+                  setup_.target);
   weight_program_ = backend::compile(weight_kernel(), setup_.target);
   // Look-ups and library functions make a trial's operations several times dearer than a matrix element's.
-  cost_ = static_cast<double>(4 * trial.operations() + summed_.source.kernel.operations());
+  cost_ = static_cast<double>(4 * trial.operations() + summed_->source().kernel.operations());
   channel_table_.emplace(backend::Queue(setup_.target), phase_space_.table());
   publish_sampler();
 }
 
 void Integrand::compile_selection() {
-  if (!selection_.program) selection_ = compile_matrix_element(true);
+  if (!selection_)
+    selection_.emplace(matrix_element_, amplitude::Options{.t_channel_widths = false, .selects = true},
+                       setup_.target);
 }
 
 void Integrand::publish_sampler() { sampler_table_.emplace(backend::Queue(setup_.target), sampler_.table()); }
 
 void Integrand::launch(Workspace& workspace, const backend::Batch& numbers, const Trials& trials,
-                       const Compiled& matrix_element) const {
+                       const CompiledMatrixElement& matrix_element) const {
   const auto seed = static_cast<std::uint64_t>(setup_.settings.iseed);
   const std::array<double, trial_parameters> parameters{
       static_cast<double>(seed & UINT32_MAX), static_cast<double>(seed >> 32U),
@@ -181,13 +175,11 @@ void Integrand::launch(Workspace& workspace, const backend::Batch& numbers, cons
       {{&numbers, &workspace.points, &workspace.trials},
        {&*sampler_table_, &*channel_table_, setup_.pdf_values ? &*setup_.pdf_values : nullptr},
        parameters});
-  matrix_element.program->launch(
-      workspace.queue, trials.count,
-      {{&workspace.points, &workspace.matrix_elements}, {}, matrix_element.source.parameters});
+  matrix_element.launch(workspace.queue, trials.count, workspace.points, workspace.matrix_elements);
 }
 
 void Integrand::evaluate(Workspace& workspace, const Trials& trials, double factor) const {
-  launch(workspace, workspace.counting, trials, summed_);
+  launch(workspace, workspace.counting, trials, *summed_);
   weight_program_->launch(
       workspace.queue, trials.count,
       {{&workspace.trials, &workspace.matrix_elements, &workspace.weights}, {}, {&factor, 1}});
@@ -195,7 +187,7 @@ void Integrand::evaluate(Workspace& workspace, const Trials& trials, double fact
 
 void Integrand::regenerate(Workspace& workspace, std::size_t count, int phase) const {
   workspace.chosen.upload(workspace.queue, count);
-  launch(workspace, workspace.chosen, {0, count, phase}, selection_);
+  launch(workspace, workspace.chosen, {0, count, phase}, *selection_);
   for (backend::Batch* batch : {&workspace.points, &workspace.trials, &workspace.matrix_elements})
     batch->download(workspace.queue, count);
 }

@@ -2,8 +2,7 @@
 
 #include <optional>
 
-#include "amplitude/matrix_element.hpp"
-#include "backend/program.hpp"
+#include "generator/compiled_matrix_element.hpp"
 #include "generator/pdf_table.hpp"
 #include "generator/phase_space.hpp"
 #include "process/subprocesses.hpp"
@@ -76,21 +75,16 @@ class Integrand {
   [[nodiscard]] const Channels& channels() const { return channels_; }
   [[nodiscard]] const std::vector<process::Subprocess>& members() const { return members_; }
   [[nodiscard]] const process::Recursion& recursion() const { return matrix_element_.recursion(); }
-  [[nodiscard]] const amplitude::MatrixElementKernel& selection() const { return selection_.source; }
+  [[nodiscard]] const amplitude::MatrixElementKernel& selection() const { return selection_->source(); }
   [[nodiscard]] const Cuts& cuts() const { return cuts_; }
   /// Arithmetic operations for one trial.
   [[nodiscard]] double cost() const { return cost_; }
 
  private:
-  struct Compiled {
-    amplitude::MatrixElementKernel source;
-    std::shared_ptr<const backend::Program> program;
-  };
-
   [[nodiscard]] graph::Kernel trace_trial() const;
-  [[nodiscard]] Compiled compile_matrix_element(bool selects) const;
+
   void launch(Workspace& workspace, const backend::Batch& numbers, const Trials& trials,
-              const Compiled& matrix_element) const;
+              const CompiledMatrixElement& matrix_element) const;
 
   const RunSetup& setup_;
   int index_;
@@ -105,7 +99,7 @@ class Integrand {
   double cost_ = 0;
   std::optional<backend::Batch> sampler_table_, channel_table_;
   std::shared_ptr<const backend::Program> trial_program_, weight_program_;
-  Compiled summed_, selection_;
+  std::optional<CompiledMatrixElement> summed_, selection_;
 };
 
 }  // namespace ampforge::generator

@@ -85,9 +85,6 @@ Integral integrate(Integrands& integrands, std::span<const double> shares, sampl
     const double error = std::sqrt(std::max(variance, 0.0));
     const double for_precision = std::pow(error / integral.absolute / wanted_precision(settings.nevents), 2);
     const double effort = integral.absolute > 0 ? std::max(for_precision, unweighter.effort_needed()) : 2;
-    if (getenv("DBG"))
-      fmt::print(stderr, "round {} I {:.5g} +- {:.3g} prec {:.3g} unw {:.3g}\n", rounds,
-                 integral.value / rounds, error / rounds, for_precision, unweighter.effort_needed());
     if (const auto sample = for_precision <= 1 ? unweighter.sample() : std::nullopt) {
       return {integral.value / rounds, error / rounds, integral.absolute / rounds, integral.trials, *sample};
     }

@@ -19,10 +19,6 @@ constexpr double picobarn_gev2 = 0.3893793721e9;  // (hbar c)^2. Source: PDG, ph
 /// it.
 constexpr double unscreened = 1e-13;
 constexpr double isotropic = 1e30;
-static double knob(const char* n, double d) {
-  const char* e = getenv(n);
-  return e ? atof(e) : d;
-}
 
 }  // namespace
 
@@ -52,6 +48,9 @@ void PhaseSpace::add_branching(const Channels& channels, const Channel& channel,
       largest = std::max(largest, cuts.min_pt(std::countr_zero(system)));
     return largest;
   };
+  const auto own_pt_cut = [&](unsigned system) {
+    return std::has_single_bit(system) ? largest_pt_cut(system) : 0;
+  };
   const unsigned all = (1U << masses_.size()) - 1;
   const unsigned system = step.first | step.second;
   const double s_max = beams_.energy() * beams_.energy();
@@ -62,9 +61,8 @@ void PhaseSpace::add_branching(const Channels& channels, const Channel& channel,
   if (system == all)
     row[lowest] = std::max(
         {row[lowest], cuts.min_shat(), std::pow(incoming_masses_.front() + incoming_masses_.back(), 2)});
-  // Without a pole, the density starts to fall at about twice the threshold.
-  row[softening] = row[knee] =
-      std::max(std::pow(knob("PTK", 2) * largest_pt_cut(system), 2), knob("HK", 0.1) * hard);
+  // Without a pole, the density starts to fall at the hard scale.
+  row[softening] = row[knee] = std::max(std::pow(4 * largest_pt_cut(system), 2), hard);
   if (step.resonance >= 0) {
     const Pole& resonance = channels.poles[step.resonance];
     row[pole] = resonance.mass * resonance.mass;
@@ -76,22 +74,27 @@ void PhaseSpace::add_branching(const Channels& channels, const Channel& channel,
       row[mass_width] = resonance.mass * resonance.width;
     } else if (row[pole] < row[highest]) {
       row[softening] = unscreened * hard + resonance.mass * resonance.width;
-      row[knee] = system == all ? hard : knob("KNEE", 1) * hard;
+      row[knee] = hard;
     } else {
       row[pole] = 0;
     }
   }
 
   row[exchange_softening] = isotropic;
+  row[least_transfer] = -isotropic;
   row[follows_beam] = step.exchange >= 0 || system == all ? 1 : 0;
   if (step.exchange >= 0) {
     const Pole& exchange = channels.poles[step.exchange];
     row[exchanged] = exchange.mass * exchange.mass;
-    const double screen = std::has_single_bit(exchange.finals)         ? largest_pt_cut(exchange.finals)
-                          : std::has_single_bit(all ^ exchange.finals) ? largest_pt_cut(all ^ exchange.finals)
-                                                                       : largest_pt_cut(all);
-    row[exchange_softening] = knob("TS", 1) * screen * screen + unscreened * hard;
+    // Between a massless beam and one particle, -t is at least that particle's squared transverse momentum.
+    const double screen = std::max(incoming_masses_[0] == 0 ? own_pt_cut(exchange.finals) : 0,
+                                   incoming_masses_[1] == 0 ? own_pt_cut(all ^ exchange.finals) : 0);
+    const bool outer = std::has_single_bit(exchange.finals) || std::has_single_bit(all ^ exchange.finals);
+    if (screen > 0) row[least_transfer] = screen * screen;
+    row[exchange_softening] = unscreened * hard + (outer ? 0 : std::pow(largest_pt_cut(all), 2));
+    row[exchange_knee] = hard;
   }
+  if (system == all) row[least_transverse] = std::max(own_pt_cut(step.first), own_pt_cut(step.second));
   table_.insert(table_.end(), row.begin(), row.end());
 }
 
@@ -169,7 +172,11 @@ class PhaseSpace::Tracer {
         masses_.emplace_back(beams_.energy());
         break;
       }
-      const Real low = max(square(parts), field(step, lowest));
+      const auto least_energy = [&](Field part) {
+        const Real pt = field(step, least_transverse);
+        return pt.is_zero() ? mass_of(step, part) : sqrt(square(mass_of(step, part)) + square(pt));
+      };
+      const Real low = max(square(least_energy(first_part) + least_energy(second_part)), field(step, lowest));
       const Real high = min(square(parts + spare), field(step, highest));
       result_.open &= low < high;
       const auto [s, jacobian] = draw_mass_squared(step, low, high);
@@ -225,7 +232,11 @@ class PhaseSpace::Tracer {
       const auto [parent, incoming] = *systems[finals_ + step];
       // A decay's axis is its line of flight, along which the angle is the daughters' share of the energy.
       const kinematics::Exchange exchange{select(field(step, follows_beam) > 0, incoming, whole),
-                                          field(step, exchanged), field(step, exchange_softening)};
+                                          field(step, exchanged),
+                                          field(step, exchange_softening),
+                                          field(step, exchange_knee),
+                                          field(step, least_transfer),
+                                          field(step, least_transverse)};
       const Real polar = *point_++;
       const kinematics::Splitting parts =
           split(parent, masses_[finals_ + step], mass_of(step, first_part), mass_of(step, second_part),

@@ -53,7 +53,11 @@ class PhaseSpace {
     knee,
     exchanged,
     exchange_softening,
+    exchange_knee,
+    least_transfer,
     follows_beam,
+    least_transverse,  ///< Of the two parts of the whole final state.
+
     fields
   };
 

@@ -3,10 +3,6 @@
 namespace ampforge::generator {
 
 using graph::Real;
-static double knob(const char* n, double d) {
-  const char* e = getenv(n);
-  return e ? atof(e) : d;
-}
 
 PoleWeights::PoleWeights(const Channels& channels, const Kinematics& point)
     : channels_(channels), shat_(square(point.energy)) {
@@ -24,15 +20,7 @@ PoleWeights::PoleWeights(const Channels& channels, const Kinematics& point)
 
 Real PoleWeights::share(const Real& channel) const {
   std::vector<Real> factors;
-  for (std::size_t i = 0; i < distances_.size(); ++i) {
-    const Pole& pole = channels_.poles[i];
-    const Real closeness = shat_ / max(distances_[i], 1e-20 * shat_);
-    const double P = pole.t_channel ? knob("PT", 2) : knob("PS", 2);
-    factors.push_back((P == 2   ? square(closeness)
-                       : P == 1 ? closeness
-                                : closeness * sqrt(closeness)) *
-                      (pole.width > 0 && P != 2 ? pow(1 + pole.mass * pole.mass / distances_[i], 2 - P) : 1));
-  }
+  for (const Real& distance : distances_) factors.push_back(square(shat_ / max(distance, 1e-20 * shat_)));
   const auto product = [&](const std::vector<int>& poles) {
     Real value = 1;
     for (const int pole : poles) value *= factors[pole];

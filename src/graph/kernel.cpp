@@ -28,6 +28,14 @@ std::vector<std::uint32_t> Kernel::scaled_words(std::uint32_t unit_bytes) const 
   return scaled;
 }
 
+Kernel prepend(const Kernel& first, Kernel second, std::size_t parameters) {
+  second.steps.insert(second.steps.begin(), {static_cast<int>(second.routines.size())});
+  for (Node& node : second.routines.emplace_back(first.routines.front()).nodes) {
+    if (node.op == Op::parameter) node.payload += parameters;
+  }
+  return second;
+}
+
 Real Trace::input(int batch, int column) {
   return {block_,
           {Op::input,

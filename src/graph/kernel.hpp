@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
+#include <optional>
 #include <vector>
 
 #include "graph/table.hpp"
@@ -34,11 +34,18 @@ struct Kernel {
   std::vector<double> coefficients;
   std::uint32_t scratch_units = 0;  ///< Per event. An f32 takes one unit and an f64 two, at an even address.
 
+  /// The batch and column of a guard: the kernel then leaves the events alone for which that column is zero.
+  std::optional<std::pair<int, int>> guard;
+
   /// Arithmetic operations executed per event; a fused multiply-add counts once.
   [[nodiscard]] std::uint64_t operations() const;
   /// The words with each scratch address multiplied by `unit_bytes`.
   [[nodiscard]] std::vector<std::uint32_t> scaled_words(std::uint32_t unit_bytes) const;
 };
+
+/// One launch that runs an unrolled kernel and then any other. The first one's parameters follow `parameters`
+/// others.
+[[nodiscard]] Kernel prepend(const Kernel& first, Kernel second, std::size_t parameters);
 
 /// A block with access to the arguments of a launch: batches of columns, tables and parameters, each by
 /// number.

@@ -32,15 +32,18 @@ Splitting split(const FourVector& parent, const Real& mass, const Real& first_ma
       boost_from_rest(exchange.incoming, {parent.e, -parent.x, -parent.y, -parent.z}, mass);
   const Real axis_size = sqrt(spatial_dot(axis, axis));
 
-  // With x = (1 - cos theta) / 2, the density is 1 / (x + gap). A gap of 1e3 is flat, and still exact to
-  // 1e-13.
+  // In x = (1 - cos theta) / 2, -t rises with this slope. Beyond an offset of 1e3 the map is flat, and exact
+  // to 1e-13.
+  const Real slope = 4 * axis_size * p;
   const Real highest_t =
       mass_squared(exchange.incoming) + square(first_mass) - 2 * (axis.e * energy - axis_size * p);
-  const Real gap =
-      min((max(exchange.mass_squared - highest_t, 0) + exchange.softening) / (4 * axis_size * p), 1e3);
-  const Real range = log(1 + 1 / gap);
-  const Real shifted = gap * exp(polar_uniform * range);
-  const Real x = clamp(shifted - gap, 0, 1);
+  const Real sine_squared = min(square(exchange.least_transverse / p), 1);
+  const Real margin = sine_squared / (2 + 2 * sqrt(1 - sine_squared));
+  const Real high = 1 - margin;
+  const Real low = min(max((exchange.least_transfer + highest_t) / slope, margin), high);
+  const Real offset =
+      min((max(exchange.mass_squared - highest_t + low * slope, 0) + exchange.softening) / slope, 1e3);
+  const auto [x, jacobian] = falling(polar_uniform, low, high, offset, max(exchange.knee / slope, offset));
 
   // The azimuth starts in the plane of the axis and z.
   const Real across = sqrt(pt_squared(axis));
@@ -55,7 +58,7 @@ Splitting split(const FourVector& parent, const Real& mass, const Real& first_ma
       boost_from_rest({energy, radial * cos_axis - out_of_plane * sin_axis,
                        radial * sin_axis + out_of_plane * cos_axis, along * axis.z - in_plane * across},
                       parent, mass);
-  return {first, parent - first, range * shifted * p / (4 * pi * mass)};
+  return {first, parent - first, select(low < high, jacobian * p / (4 * pi * mass), 0)};
 }
 
 }  // namespace ampforge::kinematics

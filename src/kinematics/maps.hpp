@@ -30,9 +30,12 @@ struct Exchange {
   FourVector incoming;  ///< The polar axis. It may be space-like, but must move in the parent's rest frame.
   Real mass_squared;
   Real softening;  ///< [GeV^2], positive. A very large value gives an isotropic decay.
+  Real knee;       ///< [GeV^2]
+  /// What cuts leave: the least -t [GeV^2], and the least momentum across the axis [GeV].
+  Real least_transfer, least_transverse;
 };
 
-/// The polar angle has the density 1 / (mass^2 - t + softening), with t = (incoming - first)^2.
+/// The polar angle is `falling` in v = mass^2 - t + softening, with t = (incoming - first)^2.
 [[nodiscard]] Splitting split(const FourVector& parent, const Real& mass, const Real& first_mass,
                               const Real& second_mass, const Exchange& exchange, const Real& polar_uniform,
                               const Real& azimuthal_uniform);

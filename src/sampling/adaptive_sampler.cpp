@@ -7,12 +7,15 @@
 
 namespace ampforge::sampling {
 
-static double knob(const char* n, double d) {
-  const char* e = getenv(n);
-  return e ? atof(e) : d;
-}
-static const double MOM = knob("MOM", 3), WIN = knob("WIN", 30), PRIOR = knob("PRIOR", 3),
-                    CPRIOR = knob("CPRIOR", 3);
+namespace {
+
+/// Bins are averaged over enough neighbours to hold this many draws.
+constexpr double draws_per_window = 100;
+/// Each window and each channel is credited with this many draws of average weight, so that bad luck starves
+/// none.
+constexpr double credited_draws = 3;
+
+}  // namespace
 
 AdaptiveSampler::AdaptiveSampler(int channels, int dimensions)
     : dimensions_(dimensions),
@@ -48,7 +51,8 @@ AdaptiveSampler::Draw AdaptiveSampler::draw(const graph::Table& table, RandomStr
 
 void AdaptiveSampler::record(std::span<const double> cells, double weight) {
   const auto index = static_cast<std::size_t>(cells[0]);
-  const double power = std::pow(std::abs(weight), MOM);
+  const double power = weight * weight * weight * weight;
+  static_assert(moment == 4);
   channels_[index].sum += std::abs(weight);
   channels_[index].sum_of_squares += weight * weight;
   channels_[index].sum_of_powers += power;
@@ -61,11 +65,10 @@ void AdaptiveSampler::record(std::span<const double> cells, double weight) {
 }
 
 void AdaptiveSampler::adapt_grid(std::size_t grid, double effective_draws) {
-  // Each bin is averaged over enough neighbours to hold some draws, and never counts as quite empty.
-  const double reach = std::clamp(WIN * bins / effective_draws, 1.5, 1.0 * bins);
+  const double reach = std::clamp(draws_per_window * bins / effective_draws, 1.5, 1.0 * bins);
   const std::span<const double> seen = std::span(powers_).subspan(grid * bins, bins);
   const double mean = std::accumulate(seen.begin(), seen.end(), 0.0) / bins;
-  const double least = mean * PRIOR * bins / (reach * effective_draws);
+  const double least = mean * credited_draws * bins / (reach * effective_draws);
   std::array<double, bins + 1> cumulative{};
   for (int bin = 0; bin < bins; ++bin) {
     double sum = 0;
@@ -76,7 +79,7 @@ void AdaptiveSampler::adapt_grid(std::size_t grid, double effective_draws) {
       sum += share * seen[other];
       norm += share;
     }
-    cumulative[bin + 1] = cumulative[bin] + std::pow(sum / norm + least, 1.0 / MOM);
+    cumulative[bin + 1] = cumulative[bin] + std::pow(sum / norm + least, 1.0 / moment);
   }
 
   const std::span<double> edges = std::span(table_).subspan(edges_offset(grid), bins + 1);
@@ -99,10 +102,10 @@ double AdaptiveSampler::adapt(double trials) {
   double typical_weight = 0;
   for (std::size_t index = 0; index < count; ++index) {
     const Channel& channel = channels_[index];
-    // As if a few more draws had been of average weight, so that bad luck does not starve a channel.
     const double draws = probabilities[index] * trials;
     probabilities[index] *=
-        std::pow((channel.sum_of_powers + CPRIOR * total_powers / trials) / (draws + CPRIOR), 1.0 / MOM);
+        std::pow((channel.sum_of_powers + credited_draws * total_powers / trials) / (draws + credited_draws),
+                 1.0 / moment);
     typical_weight += probabilities[index];
     for (int dimension = 0; dimension < dimensions_ && channel.sum_of_powers > 0; ++dimension) {
       adapt_grid(index * dimensions_ + dimension, channel.sum * channel.sum / channel.sum_of_squares);

@@ -33,7 +33,7 @@ class AdaptiveSampler {
   double adapt(double trials);
 
   /// Weights are compared by this moment. Above 2, it cares more for the tail that limits unweighting.
-  static constexpr int moment = 3;
+  static constexpr int moment = 4;
 
  private:
   static constexpr int bins = 64;
