@@ -15,7 +15,7 @@ dependencies:
   - cli11
   - eigen
   - fftw
-  - fmt
+  - fmt >=9,<11
   - libdeflate
   - liblzma-devel
   - lz4-c

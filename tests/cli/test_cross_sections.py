@@ -32,7 +32,9 @@ def weighted_mean(events, observable):
     "row", [pytest.param(r, id=r["name"], marks=[pytest.mark.slow] * (r["name"] in SLOW)) for r in ROWS]
 )
 def test_matches_madgraph(generate, row):
-    run = generate(row["process"], "--seed", 2, settings=row["settings"], events=20000)
+    # The error falls with the number of events, and MadGraph's is smallest with lepton beams.
+    events = 50000 if row["name"].startswith("ee_") else 20000
+    run = generate(row["process"], "--seed", 2, settings=row["settings"], events=events)
     ours, error = run.result["cross_section_pb"], run.result["error_pb"]
     theirs, their_error = float(row["xsec_pb"]), float(row["error_pb"])
     assert 0 < error < their_error
@@ -46,6 +48,44 @@ def test_matches_madgraph(generate, row):
         mean, error = weighted_mean(run.sample.events, observable)
         tolerance = 4 * math.hypot(error, float(row[f"{name}_err"])) + rounding
         assert mean == pytest.approx(float(row[name]), abs=tolerance), name
+
+
+@pytest.mark.parametrize(
+    ("process", "settings", "madgraph", "madgraph_error"),
+    [
+        (
+            "u d~ > e+ ve g",
+            "misset=30 ptllmin=35 el=40 ejmax=150 "
+            "etajmin=1 drjlmax=3 mmnl=70 dynamical_scale_choice=2 scalefact=2",
+            10.02,
+            0.052,
+        ),
+        (
+            "u d > u d h",
+            "xetamin=1 deltaeta=3 ptj1min=70 ptj2max=80 htjmin=120 mmjj=400 dynamical_scale_choice=4",
+            0.115,
+            0.00052,
+        ),
+        # The sum of two runs, below and above the excluded masses: one run of MadGraph does not converge.
+        (
+            "u u~ > b b~ a",
+            "ptb=15 etab=2 drab=0.7 drbb=1.3 mmbb=100 mmbbmax=60 xptb=30 ihtmax=200 dynamical_scale_choice=1",
+            4.2,
+            0.011,
+        ),
+        (
+            "g g > t t~",
+            "pt_min_pdg={6:50} e_max_pdg={6:400} eta_min_pdg={6:0.5} ebeam2=2000 dynamical_scale_choice=1",
+            29.68,
+            0.098,
+        ),
+    ],
+    ids=["leptons", "tagging jets", "b quarks", "by PDG code"],
+)
+def test_rarer_cuts_and_scales_match_madgraph(generate, process, settings, madgraph, madgraph_error):
+    result = generate(process, "--seed", 3, settings=settings, events=2000).result
+    tolerance = 4 * math.hypot(result["error_pb"], madgraph_error)
+    assert result["cross_section_pb"] == pytest.approx(madgraph, abs=tolerance)
 
 
 @pytest.mark.parametrize("process", ["p p > t t~", pytest.param("p p > t t~ j", marks=pytest.mark.slow)])

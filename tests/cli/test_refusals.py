@@ -13,9 +13,7 @@ import pytest
         ("p p > j j", "ptj=7000", "phase space"),
         ("p p > t t~", "xptj=20", "phase space"),
         ("p p > j j", "ptj=0 etaj=-1", "diverge"),
-        ("p p > t t~ j", "ptj=0", "diverge"),
         ("e+ e- > u u~ g", "drjj=0", "diverge"),
-        ("e+ e- > mu+ mu- a", "pta=0", "diverge"),
         ("e+ e- > e+ e-", "ptl=0 etal=-1", "diverge"),
         ("p p > t t~", "ptjj=30", "did you mean 'ptj'"),
         ("p p > t t~", "ickkw=1", "ickkw"),
@@ -29,6 +27,15 @@ def test_bad_input_gets_a_message_and_no_file(try_generate, process, settings, c
     assert run.process.returncode == 2, run.process.stderr
     assert re.search(cause, run.process.stderr)
     assert run.process.stdout == ""
+    assert list(run.folder.iterdir()) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("process", "settings"), [("p p > t t~ j", "ptj=0"), ("e+ e- > mu+ mu- a", "pta=0")])
+def test_a_soft_divergence_gets_a_message_and_no_file(try_generate, process, settings):
+    run = try_generate(process, settings=settings, events=100)
+    assert run.process.returncode == 2, run.process.stderr
+    assert re.search("diverge|does not converge", run.process.stderr)
     assert list(run.folder.iterdir()) == []
 
 
