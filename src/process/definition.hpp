@@ -26,7 +26,10 @@ struct Definition {
   std::string text;
   std::vector<std::vector<int>> initial;
   std::vector<std::vector<int>> final;
-  std::vector<OrderLimit> limits;  ///< If empty, only the lowest weighted order is kept.
+  std::vector<OrderLimit> limits;
+
+  /// MadGraph's rule: a collision without limits has only its lowest weighted order, and a decay has all.
+  [[nodiscard]] bool keeps_lowest_order() const { return limits.empty() && initial.size() == 2; }
 };
 
 /// Parses a string such as "p p > t t~ j QED=2". Throws InputError.

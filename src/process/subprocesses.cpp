@@ -168,7 +168,7 @@ std::vector<Group> group_subprocesses(const Model& model, const Definition& defi
 
   const RecursionBuilder builder(model);
   std::vector<OrderLimit> limits = definition.limits;
-  if (limits.empty()) {
+  if (definition.keeps_lowest_order()) {
     // One limit for all subprocesses: those that start at a higher order drop out.
     int lowest = INT_MAX;
     std::erase_if(by_particles, [&](const auto& entry) {
@@ -209,7 +209,7 @@ Recursion single_subprocess(const Model& model, const Definition& definition) {
   const RecursionBuilder builder(model);
   const std::vector<Leg> legs = legs_of(particles, definition);
   std::vector<OrderLimit> limits = definition.limits;
-  if (limits.empty())
+  if (definition.keeps_lowest_order())
     limits.push_back({OrderLimit::weighted, INT_MIN, builder.lowest_weighted_order(legs).value_or(-1)});
   Recursion recursion = builder.build(legs, limits);
   if (recursion.closings.empty()) refuse_without_diagrams(model, definition);
