@@ -116,10 +116,10 @@ std::vector<double> evaluate_points(const model::Model& model, const amplitude::
 
   const auto bad = std::ranges::find_if(values, [](double value) { return !std::isfinite(value); });
   if (bad != values.end()) {
-    throw InputError(
-        "the matrix element is not finite at point {}: a propagator is on its pole there; move or drop the "
-        "point",
-        bad - values.begin() + 1);
+    throw InputError("the matrix element is not finite at point {}: {}", bad - values.begin() + 1,
+                     precision == amplitude::Precision::f32
+                         ? "f32 cannot tell a propagator from its pole there; use --precision mixed or f64"
+                         : "a propagator is on its pole there; move or drop the point");
   }
   return values;
 }
