@@ -4,6 +4,7 @@
 
 #include "amplitude/colour_tasks.hpp"
 #include "amplitude/current_tasks.hpp"
+#include "amplitude/regular_plan.hpp"
 #include "amplitude/wavefunctions.hpp"
 #include "core/error.hpp"
 #include "process/subprocesses.hpp"
@@ -49,7 +50,7 @@ class Lowering {
         colours_(colours),
         options_(options),
         result_{.strategy = strategy},
-        schedule_(strategy.tabled ? graph::tabled_schedule() : graph::unrolled_schedule()),
+        schedule_(strategy.tabled ? graph::tabled_schedule(strategy.regular) : graph::unrolled_schedule()),
         helicities_(model, recursion.legs, strategy.block_helicities),
         kinematics_(model, recursion, plan, options, helicities_, *schedule_),
         currents_(plan, strategy, helicities_, kinematics_, *schedule_) {
@@ -199,7 +200,13 @@ MatrixElementKernel MatrixElement::kernel(const Options& options, const Strategy
   // Exact zeros in the beams would give each table a second set of routines.
   Options used = options;
   used.beams_along_z = options.beams_along_z && !strategy.tabled;
-  return Lowering(*model_, recursion_, *plan_, *colours_, used, strategy).run();
+  std::optional<Plan> own;
+  if (strategy.fermion_weight != 1 || strategy.regular) {
+    own.emplace(*model_, process::RecursionBuilder(*model_).build(recursion_.legs, recursion_.limits,
+                                                                  strategy.fermion_weight));
+    if (strategy.regular) make_regular(*own);
+  }
+  return Lowering(*model_, recursion_, own ? *own : *plan_, *colours_, used, strategy).run();
 }
 
 MatrixElementKernel MatrixElement::kernel(const Options& options, const DeviceTraits& device) const {

@@ -46,6 +46,13 @@ struct Strategy {
   int wave_blocks = 1;
   /// The largest currents are made again for each helicity of this many legs, in place of being kept.
   int recomputed_legs = 0;
+  /// How many bosons a fermion counts for when diagrams are cut in the middle. Many keep the cut on a fermion
+  /// line.
+  int fermion_weight = 1;
+  /// An amputated current is not stored if the current that closes it has at most this many legs.
+  int inlined_legs = 0;
+  /// Trades arithmetic for fewer routines; see `make_regular`.
+  bool regular = false;
 };
 
 /// The kernel reads batch 0 and writes batch 1.

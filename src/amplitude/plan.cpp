@@ -133,9 +133,10 @@ class Planner {
     current.basis = ColourBasis(colours_, current.leading_flows);
     current.components.resize(current.basis.vectors().size());
     for (std::size_t i = 0; i < colours_.size(); ++i) {
-      for (const auto& [component, value] : current.basis.coordinates(colours_[i])) {
+      const std::map<int, Number> coordinates = current.basis.coordinates(colours_[i]);
+      current.products[i].is_shared = coordinates.size() > 1;
+      for (const auto& [component, value] : coordinates) {
         current.components[component].push_back({static_cast<int>(i), value * factors_[i]});
-        ++current.products[i].uses;
       }
     }
     if (!current.components.empty()) current.normalisation = current.components[0][0].factor;

@@ -18,13 +18,17 @@ struct Component {
 struct Product {
   int rule = 0;
   std::vector<Component> branches;  ///< By leg; the open leg's `current` is -1.
-  int uses = 0;                     ///< The components that it enters.
+  bool is_shared = false;           ///< It enters several components, so it is a task of its own.
 };
 
 struct Term {
   int product = 0;
   Number factor;
+  bool varies = false;  ///< Like terms have other factors, so a table had better hold it.
 };
+
+/// Colour components and their factors.
+using Combination = std::vector<std::pair<int, Number>>;
 
 struct PlannedCurrent {
   Subset subset = 0;
@@ -32,6 +36,7 @@ struct PlannedCurrent {
   bool has_propagator = false;
   std::vector<Product> products;
   std::vector<std::vector<Term>> components;
+  std::vector<Combination> combinations;  ///< A Component numbers them after the components.
 
   ColourBasis basis;
   ColourTensor leading_flows;  ///< Those that U(N) would have; the values mean nothing.

@@ -73,7 +73,8 @@ graph::Kernel rambo_kernel(const model::Model& model, const process::Recursion& 
   trace.output(points_batch, columns.flow_choice(),
                trace.input(random_batch, static_cast<int>(uniform.size()) + 1));
   trace.output(
-      2, 0, select(request.cuts ? Cuts(*request.cuts, finals).pass(point.momenta) : true, Real{1}, Real{0}));
+      passes_batch, 0,
+      select(request.cuts ? Cuts(*request.cuts, finals).pass(point.momenta) : true, Real{1}, Real{0}));
   return trace.kernel();
 }
 

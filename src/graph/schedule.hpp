@@ -31,6 +31,8 @@ struct Task {
   Type coefficient_type = Type::f64;
   /// Stores each value that is non-zero in any result in all of them, so that their users share routines.
   bool uniform_results = false;
+  /// Reads a bundle that is given twice twice, so that the routine does not depend on which are equal.
+  bool separate_arguments = false;
 };
 
 using TaskBody = std::function<std::vector<Values>(TaskInputs&)>;
@@ -54,6 +56,8 @@ class Schedule {
 [[nodiscard]] std::unique_ptr<Schedule> unrolled_schedule();
 
 /// Traces one routine for each shape and pattern of zeros; a task is a row of that routine's table.
-[[nodiscard]] std::unique_ptr<Schedule> tabled_schedule();
+/// If `staggered`, bundles take odd numbers of doubles, so that neighbouring rows use different banks of a
+/// GPU's memory.
+[[nodiscard]] std::unique_ptr<Schedule> tabled_schedule(bool staggered = false);
 
 }  // namespace ampforge::graph

@@ -82,20 +82,24 @@ Values non_zero_union(const std::vector<Values>& results) {
 
 class TabledSchedule final : public Schedule {
  public:
+  explicit TabledSchedule(bool staggered) : staggered_(staggered) {}
+
   std::vector<Bundle> add(const Task& task, const TaskBody& body) override {
-    // A bundle that is given twice is read once.
     TaskTable::Row row{0, wave_, 0, {}, pool(task.coefficients)};
     std::vector<std::int64_t> key = task.shape;
+    std::vector<std::int64_t> places;  // Of each argument in the row; -1 if it is zero.
     for (const Bundle argument : task.arguments) {
-      const auto place = std::ranges::find(row.bundles, argument) - row.bundles.begin();
-      key.push_back(argument == zero_bundle ? -1 : place << 32U | bundle_patterns_.at(argument));
-      if (argument != zero_bundle && place == std::ssize(row.bundles)) row.bundles.push_back(argument);
+      const auto known =
+          task.separate_arguments ? row.bundles.end() : std::ranges::find(row.bundles, argument);
+      places.push_back(argument == zero_bundle ? -1 : known - row.bundles.begin());
+      key.push_back(argument == zero_bundle ? -1 : places.back() << 32U | bundle_patterns_.at(argument));
+      if (places.back() == std::ssize(row.bundles)) row.bundles.push_back(argument);
     }
     key.push_back(std::ssize(task.arguments));
     key.push_back(std::ssize(task.coefficients));
     auto found = variants_.find(key);
     if (found == variants_.end())
-      found = variants_.emplace(std::move(key), trace(task, row.bundles, body)).first;
+      found = variants_.emplace(std::move(key), trace(task, row.bundles, places, body)).first;
     const Variant& variant = found->second;
     row.routine = variant.routine;
     row.arguments = static_cast<int>(row.bundles.size());
@@ -106,7 +110,8 @@ class TabledSchedule final : public Schedule {
       if (pattern < 0) continue;
       row.bundles.push_back(results.back());
       bundle_patterns_.push_back(pattern);
-      table_.bundle_units.push_back(patterns_[pattern]->units);
+      const int units = patterns_[pattern]->units;
+      table_.bundle_units.push_back(staggered_ && units > 0 ? units | 2 : units);
     }
     table_.rows.push_back(std::move(row));
     return results;
@@ -135,17 +140,17 @@ class TabledSchedule final : public Schedule {
     return known->second;
   }
 
-  Variant trace(const Task& task, const std::vector<Bundle>& distinct, const TaskBody& body) {
+  Variant trace(const Task& task, const std::vector<Bundle>& distinct,
+                const std::vector<std::int64_t>& places, const TaskBody& body) {
     Trace trace;
     int place = 0;
-    std::map<Bundle, Values> arguments;
+    std::vector<Values> arguments;
     for (const Bundle argument : distinct) {
-      arguments[argument] = load(trace.block(), *patterns_[bundle_patterns_[argument]], place++);
+      arguments.push_back(load(trace.block(), *patterns_[bundle_patterns_[argument]], place++));
     }
     TaskInputs inputs{trace};
-    for (const Bundle argument : task.arguments) {
-      inputs.arguments.push_back(argument == zero_bundle ? nullptr : &arguments[argument]);
-    }
+    for (const std::int64_t index : places)
+      inputs.arguments.push_back(index < 0 ? nullptr : &arguments[index]);
     for (std::size_t i = 0; i < task.coefficients.size(); ++i) {
       inputs.coefficients.emplace_back(trace.block(),
                                        Node{Op::coefficient, task.coefficient_type, 0, {-1, -1, -1}, i});
@@ -174,6 +179,7 @@ class TabledSchedule final : public Schedule {
     return variant;
   }
 
+  bool staggered_;
   TaskTable table_;
   int wave_ = 0;
   std::map<std::vector<std::int64_t>, Variant> variants_;
@@ -185,6 +191,8 @@ class TabledSchedule final : public Schedule {
 
 }  // namespace
 
-std::unique_ptr<Schedule> tabled_schedule() { return std::make_unique<TabledSchedule>(); }
+std::unique_ptr<Schedule> tabled_schedule(bool staggered) {
+  return std::make_unique<TabledSchedule>(staggered);
+}
 
 }  // namespace ampforge::graph

@@ -16,9 +16,6 @@ std::uint64_t particle_hash(int particle) {
   return value ^ value >> 27U;
 }
 
-/// The total order of subsets that decides where a diagram is cut.
-bool smaller(Subset a, Subset b) { return std::pair(std::popcount(a), a) < std::pair(std::popcount(b), b); }
-
 int order_of(const model::Model& model, const model::Vertex& vertex, int order) {
   if (order != OrderLimit::weighted) return vertex.orders[order];
   int sum = 0;
@@ -63,8 +60,10 @@ void drop_unused_currents(Recursion& recursion) {
 /// Builds all currents of one subprocess, tagged with the orders that `limits` name.
 class RecursionBuilder::Search {
  public:
-  Search(const RecursionBuilder& builder, const std::vector<Leg>& legs, std::span<const OrderLimit> limits)
+  Search(const RecursionBuilder& builder, const std::vector<Leg>& legs, std::span<const OrderLimit> limits,
+         int fermion_weight = 1)
       : builder_(builder),
+        fermion_weight_(fermion_weight),
         model_(builder.model_),
         limits_(limits),
         recursion_{legs},
@@ -98,6 +97,14 @@ class RecursionBuilder::Search {
   }
 
  private:
+  /// The total order of subsets that decides where a diagram is cut.
+  [[nodiscard]] bool smaller(Subset a, Subset b) const {
+    const auto size = [this](Subset subset) {
+      return std::popcount(subset) + (fermion_weight_ - 1) * std::popcount(subset & fermions_);
+    };
+    return std::pair(size(a), a) < std::pair(size(b), b);
+  }
+
   /// The currents of `subset` whose branches are all smaller than `bound`.
   std::vector<int> gather(Subset subset, Subset bound, bool amputated) {
     target_ = {subset, 0, amputated};
@@ -164,6 +171,7 @@ class RecursionBuilder::Search {
   }
 
   const RecursionBuilder& builder_;
+  int fermion_weight_;
   const model::Model& model_;
   std::span<const OrderLimit> limits_;
   Recursion recursion_;
@@ -193,9 +201,10 @@ RecursionBuilder::RecursionBuilder(const model::Model& model) : model_(model) {
   }
 }
 
-Recursion RecursionBuilder::build(const std::vector<Leg>& legs, std::vector<OrderLimit> limits) const {
+Recursion RecursionBuilder::build(const std::vector<Leg>& legs, std::vector<OrderLimit> limits,
+                                  int fermion_weight) const {
   limits.insert(limits.end(), model_limits_.begin(), model_limits_.end());
-  Recursion recursion = Search(*this, legs, limits).run();
+  Recursion recursion = Search(*this, legs, limits, fermion_weight).run();
 
   // A limit that drops no diagram would only keep currents apart that can be summed.
   std::vector<OrderLimit> selecting;
@@ -204,13 +213,14 @@ Recursion RecursionBuilder::build(const std::vector<Leg>& legs, std::vector<Orde
     if (!std::ranges::all_of(recursion.closings, passes)) selecting.push_back(limits[tag]);
   }
   if (selecting.size() < limits.size() && !recursion.closings.empty()) {
-    recursion = Search(*this, legs, selecting).run();
+    recursion = Search(*this, legs, selecting, fermion_weight).run();
   }
   for (std::size_t tag = 0; tag < selecting.size(); ++tag) {
     std::erase_if(recursion.closings,
                   [&](const Closing& closing) { return !within(recursion, closing, tag, selecting[tag]); });
   }
   drop_unused_currents(recursion);
+  recursion.limits = std::move(selecting);
   return recursion;
 }
 

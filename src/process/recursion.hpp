@@ -49,7 +49,8 @@ struct Recursion {
   std::vector<Leg> legs;
   std::vector<Current>
       currents;  ///< The legs themselves, then each current after those that it is made from.
-  std::vector<Closing> closings;  ///< Empty if there is no diagram.
+  std::vector<Closing> closings;   ///< Empty if there is no diagram.
+  std::vector<OrderLimit> limits;  ///< Those that select diagrams.
 
   [[nodiscard]] Subset all_legs() const { return (1U << legs.size()) - 1; }
   [[nodiscard]] int incoming() const { return legs[1].incoming ? 2 : 1; }
@@ -65,7 +66,9 @@ class RecursionBuilder {
   explicit RecursionBuilder(const model::Model& model);
 
   /// The diagrams within `limits` and the model's own limits on its orders.
-  [[nodiscard]] Recursion build(const std::vector<Leg>& legs, std::vector<OrderLimit> limits) const;
+  /// In finding a diagram's middle, a fermion counts for `fermion_weight` bosons.
+  [[nodiscard]] Recursion build(const std::vector<Leg>& legs, std::vector<OrderLimit> limits,
+                                int fermion_weight = 1) const;
   /// Of all diagrams; empty if there is none.
   [[nodiscard]] std::optional<int> lowest_weighted_order(const std::vector<Leg>& legs) const;
 
