@@ -101,9 +101,10 @@ def best_cudacpp(programs: Sequence[Path], device: str, seconds: float) -> Timin
     longest = LONGEST_ITERATION_SECONDS if device == "cuda" else 2 * seconds
     timings = []
     for program in programs:
-        timings.append(_time(program, grids[0], 0))
-        # Starting a GPU takes long, so there the first short run also stands for its grid.
-        for grid in grids[1:] if device == "cuda" else grids:
+        probe = _time(program, grids[0], 0)
+        # Starting a GPU takes long, so there the probe stands for its grid.
+        timings.append(probe if device == "cuda" else repeat(probe, seconds))
+        for grid in grids[1:]:
             pace = timings[-1].overall_rate
             if grid[0] * grid[1] <= pace * longest:
                 timings.append(_time(program, grid, pace * seconds))
