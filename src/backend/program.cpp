@@ -4,6 +4,7 @@
 
 #include "backend/cuda_program.hpp"
 #include "backend/interpreter.hpp"
+#include "backend/portable_program.hpp"
 #include "backend/x86_program.hpp"
 #include "core/error.hpp"
 
@@ -48,6 +49,7 @@ std::shared_ptr<const Program> compile(const graph::Kernel& kernel, Target targe
                                        const LaunchOptions& options) {
   AMPFORGE_EXPECT(available(target));
   if (target == Target::cuda) return compile_for_cuda(kernel, options);
+  if (target == Target::portable) return portable::compile(kernel);
 #ifdef AMPFORGE_X86
   if (target == Target::avx2 || target == Target::avx512) return x86::compile(kernel, target);
 #endif

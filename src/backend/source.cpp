@@ -14,9 +14,10 @@ using graph::Node;
 using graph::Op;
 using graph::Type;
 
-std::string_view type_name(Type type) {
-  constexpr std::array names{"float", "double", "index_t", "bool"};
-  return names[static_cast<std::size_t>(type)];
+std::string_view type_name(Type type, Lanes lanes) {
+  constexpr std::array scalars{"float", "double", "index_t", "bool"};
+  constexpr std::array vectors{"floats", "doubles", "indices", "masks"};
+  return (lanes == Lanes::one ? scalars : vectors)[static_cast<std::size_t>(type)];
 }
 
 /// {0} to {2} are the operands, {3} the place, {4} the payload and {5} the type.
@@ -68,17 +69,39 @@ std::string_view pattern(Op op) {
   }
 }
 
+std::string_view vector_pattern(Op op) {
+  switch (op) {
+    case Op::parameter: return "BROADCAST({5}, PARAMETER({4}))";
+    case Op::coefficient: return "BROADCAST({5}, COEFFICIENT(a{3} + {4}))";
+    case Op::multiply_low: return "({0} & 0xFFFFFFFF) * ({1} & 0xFFFFFFFF)";
+    case Op::to_integer: return "to_integer({0})";
+    case Op::to_real: return "to_real({0})";
+    case Op::convert: return "__builtin_convertvector({0}, {5})";
+    case Op::gather: return "gather(TABLE({3}) + {4}, {0})";
+    case Op::output: return "OUTPUT({3}, {4}, {0})";
+    default: return pattern(op);
+  }
+}
+
 std::string literal(const Node& node) {
   if (node.type == Type::integer) return fmt::format("{}ULL", node.payload);
   const auto value = std::bit_cast<double>(node.payload);
   AMPFORGE_EXPECT(!std::isnan(value));
   if (std::isinf(value)) return value > 0 ? "(1.0 / 0.0)" : "(-1.0 / 0.0)";
-  return fmt::format("{}({:.17e})", type_name(node.type), value);
+  return fmt::format("{}({:.17e})", type_name(node.type, Lanes::one), value);
+}
+
+std::string expression(const Node& node, const std::array<std::string, 3>& operands, Lanes lanes) {
+  const std::string_view type = type_name(node.type, lanes);
+  if (node.op == Op::constant)
+    return lanes == Lanes::one ? literal(node) : fmt::format("BROADCAST({}, {})", type, literal(node));
+  return fmt::format(fmt::runtime(lanes == Lanes::one ? pattern(node.op) : vector_pattern(node.op)),
+                     operands[0], operands[1], operands[2], node.place, node.payload, type);
 }
 
 }  // namespace
 
-std::string routine_source(const graph::Routine& routine) {
+std::string routine_source(const graph::Routine& routine, Lanes lanes) {
   std::string text;
   const auto out = std::back_inserter(text);
   for (int word = 0; word < routine.row_width; ++word)
@@ -95,12 +118,8 @@ std::string routine_source(const graph::Routine& routine) {
       self(node.operands[k], self);
       operands[k] = fmt::format("v{}", node.operands[k]);
     }
-    if (!node.is_effect()) fmt::format_to(out, "const {} v{} = ", type_name(node.type), index);
-    text += node.op == Op::constant
-                ? literal(node)
-                : fmt::format(fmt::runtime(pattern(node.op)), operands[0], operands[1], operands[2],
-                              node.place, node.payload, type_name(node.type));
-    text += ";\n";
+    if (!node.is_effect()) fmt::format_to(out, "const {} v{} = ", type_name(node.type, lanes), index);
+    text += expression(node, operands, lanes) + ";\n";
   };
   for (std::size_t i = 0; i < routine.nodes.size(); ++i) {
     if (routine.nodes[i].operands[0] >= 0) write(i, write);

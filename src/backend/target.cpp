@@ -13,8 +13,8 @@
 namespace ampforge::backend {
 namespace {
 
-constexpr std::array all_targets{Target::interpreter, Target::avx2, Target::avx512, Target::cuda,
-                                 Target::extended};
+constexpr std::array all_targets{Target::interpreter, Target::avx2,     Target::avx512,
+                                 Target::cuda,        Target::extended, Target::portable};
 
 // A GPU's start-up and compilation take about as long as one core needs for this many operations.
 constexpr double gpu_start_up_operations = 6e10;
@@ -22,7 +22,8 @@ constexpr double gpu_start_up_operations = 6e10;
 std::string processor_name() {
   std::ifstream info("/proc/cpuinfo");
   for (std::string line; std::getline(info, line);) {
-    if (line.starts_with("model name"))
+    // The second is Power's. Arm's kernels name no model.
+    if (line.starts_with("model name") || line.starts_with("cpu\t"))
       return std::string(trim(std::string_view(line).substr(line.find(':') + 1)));
   }
   return "unknown processor";
@@ -31,7 +32,7 @@ std::string processor_name() {
 }  // namespace
 
 std::string_view name(Target target) {
-  constexpr std::array names{"interpreter", "avx2", "avx512", "cuda", "extended"};
+  constexpr std::array names{"interpreter", "avx2", "avx512", "cuda", "extended", "portable"};
   return names[static_cast<std::size_t>(target)];
 }
 
@@ -42,6 +43,7 @@ std::string hardware(Target target) {
 bool available(Target target) {
   switch (target) {
     case Target::interpreter:
+    case Target::portable:
     case Target::extended: return true;
     case Target::cuda: return device::cuda::unavailable_reason().empty();
 #ifdef AMPFORGE_X86
@@ -56,14 +58,16 @@ bool available(Target target) {
 
 std::vector<Target> available_targets() {
   std::vector<Target> targets;
-  std::ranges::copy_if(all_targets, std::back_inserter(targets),
-                       [](Target target) { return target != Target::extended && available(target); });
+  std::ranges::copy_if(all_targets, std::back_inserter(targets), [](Target target) {
+    if (target == Target::portable) return target == best_cpu_target();
+    return target != Target::extended && available(target);
+  });
   return targets;
 }
 
 Target best_cpu_target() {
   if (available(Target::avx512)) return Target::avx512;
-  return available(Target::avx2) ? Target::avx2 : Target::interpreter;
+  return available(Target::avx2) ? Target::avx2 : Target::portable;
 }
 
 std::size_t memory_budget(Target target) {
@@ -88,7 +92,8 @@ Target choose_target(std::string_view device, double operations) {
     throw InputError("--device {}: {}; use --device auto", device,
                      target == Target::cuda ? device::cuda::unavailable_reason() : "this processor lacks it");
   }
-  throw InputError("unknown device '{}'; use auto, cpu, cuda, avx2, avx512, interpreter or extended", device);
+  throw InputError(
+      "unknown device '{}'; use auto, cpu, cuda, avx2, avx512, portable, interpreter or extended", device);
 }
 
 }  // namespace ampforge::backend

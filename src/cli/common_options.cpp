@@ -8,7 +8,7 @@ namespace ampforge::cli {
 void CommonOptions::add_to(CLI::App& command) {
   command
       .add_option("--device", device,
-                  "auto, cpu or cuda; or one back end: avx2, avx512, interpreter, extended")
+                  "auto, cpu or cuda; or one back end: avx2, avx512, portable, interpreter, extended")
       ->capture_default_str();
   command.add_option("--threads", threads, "CPU threads (default: all cores)")->check(CLI::Range(1, 4096));
   command.add_option("--precision", precision, "Floating-point precision")

@@ -1,12 +1,18 @@
-#include <gtest/gtest.h>
+#include <fmt/format.h>
+#include <gmock/gmock.h>
 
 #include <cmath>
+#include <cstdlib>
 #include <random>
 
 #include "backend/cuda_program.hpp"
+#include "backend/portable_compiler.hpp"
+#include "backend/portable_source.hpp"
+#include "core/error.hpp"
 #include "device/nvrtc.hpp"
 #include "graph/schedule.hpp"
 #include "support/run_kernel.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace ampforge::backend {
 namespace {
@@ -102,12 +108,11 @@ graph::Kernel random_kernel(unsigned seed, bool single) {
   return trace.kernel();
 }
 
-void expect_same_results(const graph::Kernel& kernel, Target target, const graph::Kernel& oracle,
-                         std::size_t events, bool single) {
-  const Columns inputs = random_inputs(events);
+void expect_interpreted(const Columns& found, const graph::Kernel& oracle, const Columns& inputs,
+                        bool single) {
+  const std::size_t events = inputs.front().size();
   const Columns expected =
       run_kernel(oracle, Target::interpreter, inputs, output_columns, parameter_values, table_values);
-  const Columns found = run_kernel(kernel, target, inputs, output_columns, parameter_values, table_values);
   for (int column = 0; column < output_columns; ++column) {
     for (std::size_t event = 0; event < events; ++event) {
       ASSERT_NEAR(found[column][event], expected[column][event], single ? 1e-6 : 1e-14)
@@ -116,12 +121,22 @@ void expect_same_results(const graph::Kernel& kernel, Target target, const graph
   }
 }
 
+void expect_same_results(const graph::Kernel& kernel, Target target, const graph::Kernel& oracle,
+                         std::size_t events, bool single) {
+  const Columns inputs = random_inputs(events);
+  expect_interpreted(run_kernel(kernel, target, inputs, output_columns, parameter_values, table_values),
+                     oracle, inputs, single);
+}
+
 class EveryTarget : public ::testing::TestWithParam<Target> {
  protected:
   void SetUp() override {
     if (!available(GetParam())) GTEST_SKIP() << "this machine has no " << name(GetParam());
   }
-  static unsigned seeds() { return GetParam() == Target::cuda ? 4 : 40; }
+  static unsigned seeds() {
+    if (GetParam() == Target::portable) return 2;
+    return GetParam() == Target::cuda ? 4 : 40;
+  }
 };
 
 TEST_P(EveryTarget, RandomGraphsMatchTheInterpreter) {
@@ -148,8 +163,31 @@ TEST_P(EveryTarget, TableIndicesAreClamped) {
   EXPECT_EQ(found[0], (std::vector<double>{-2, -2, 3, 0.25}));
 }
 
+TEST_P(EveryTarget, AGuardLeavesUnwantedEventsAlone) {
+  graph::Trace trace;
+  trace.output(1, 0, trace.input(0, 1) + 1);
+  graph::Kernel kernel = trace.kernel();
+  kernel.guard = {0, 0};
+  Columns inputs{std::vector<double>(35), std::vector<double>(35, 6)};
+  std::vector<double> expected(35);
+  for (const int event : {1, 2, 34}) {
+    inputs[0][event] = 1;
+    expected[event] = 7;
+  }
+  // A GPU's batch does not start as zeros.
+  Queue queue(GetParam());
+  Batch in(GetParam(), 2, expected.size());
+  Batch out(queue, std::vector<double>(expected.size()));
+  for (int i = 0; i < 2; ++i) std::ranges::copy(inputs[i], in.column(i).begin());
+  in.upload(queue, expected.size());
+  compile(kernel, GetParam())->launch(queue, expected.size(), {{&in, &out}});
+  out.download(queue, expected.size());
+  EXPECT_EQ(std::vector(out.column(0).begin(), out.column(0).end()), expected);
+}
+
 INSTANTIATE_TEST_SUITE_P(Targets, EveryTarget,
-                         ::testing::Values(Target::interpreter, Target::avx2, Target::avx512, Target::cuda),
+                         ::testing::Values(Target::interpreter, Target::avx2, Target::avx512, Target::cuda,
+                                           Target::portable),
                          [](const auto& info) { return std::string(name(info.param)); });
 
 TEST(CudaSource, CompilesForBothSchedules) {
@@ -157,6 +195,84 @@ TEST(CudaSource, CompilesForBothSchedules) {
   for (const graph::Kernel& kernel :
        {random_kernel(1, true), random_tasks(1, *graph::tabled_schedule(), true)}) {
     EXPECT_FALSE(device::nvrtc::compile(cuda_source(kernel, choose_shape(kernel, 100'000)), 80).empty());
+  }
+}
+
+/// The message of compiling with `compiler` as CXX.
+std::string failure_with(const char* compiler) {
+  const char* set = std::getenv("CXX");
+  const std::string before = set != nullptr ? set : "";
+  setenv("CXX", compiler, 1);
+  std::string message;
+  try {
+    static_cast<void>(compile(random_kernel(0, false), Target::portable));
+  } catch (const RunError& error) {
+    message = error.what();
+  }
+  setenv("CXX", before.c_str(), 1);
+  return message;
+}
+
+TEST(Portable, NamesACompilerThatIsMissingOrFails) {
+  using ::testing::HasSubstr;
+  EXPECT_THAT(failure_with("/no/compiler"), HasSubstr("needs a C++ compiler, and '/no/compiler' cannot"));
+  EXPECT_THAT(failure_with("false"), HasSubstr("the compiler 'false' failed"));
+  EXPECT_THAT(failure_with("true"), HasSubstr("the compiler 'true' failed"));
+}
+
+/// Runs a kernel on embedded inputs, and prints its outputs.
+constexpr std::string_view harness = R"(
+extern "C" int printf(const char*, ...);
+alignas(64) double in[][{events}] = {{{inputs}}}, out[{outputs}][{events}], scratch[{scratch} / 8 + 1];
+const double parameters[] = {{{parameters}}}, table[] = {{{table}}}, coefficients[] = {{{coefficients}}};
+const unsigned words[] = {{{words}}};
+int main() {{
+  double* const batches[] = {{in[0], out[0]}};
+  const size_t strides[] = {{{events}, {events}}};
+  const double* const tables[] = {{table}};
+  {function}({events}, batches, strides, tables, parameters, words, coefficients, scratch);
+  for (auto& column : out) for (double value : column) printf("%.17g\n", value);
+}}
+)";
+
+void expect_right_on_aarch64(const graph::Kernel& kernel, bool single) {
+  constexpr std::size_t events = 16;
+  constexpr int neon_bytes = 16;
+  const Columns inputs = random_inputs(events);
+  const portable::Source source(kernel, neon_bytes);
+  const auto list = [](const auto& values) { return fmt::format("{}", fmt::join(values, ", ")); };
+  std::string input_list;
+  for (const auto& column : inputs) input_list += list(column) + ", ";
+
+  using fmt::arg;
+  testing::ScratchFolder folder;
+  folder.write(
+      "test.cpp",
+      source.text + fmt::format(harness, arg("events", events), arg("inputs", input_list),
+                                arg("outputs", output_columns), arg("scratch", source.scratch_bytes),
+                                arg("parameters", list(parameter_values)), arg("table", list(table_values)),
+                                arg("coefficients", list(kernel.coefficients)),
+                                arg("words", list(source.words)), arg("function", portable::function_name)));
+  const std::string command =
+      fmt::format("cd '{}' && aarch64-linux-gnu-g++ {} -static test.cpp && qemu-aarch64 a.out > results",
+                  folder.path().string(), fmt::join(portable::compiler_options(), " "));
+  ASSERT_EQ(std::system(command.c_str()), 0);
+
+  Columns found(output_columns, std::vector<double>(events));
+  std::ifstream results(folder.path() / "results");
+  for (auto& column : found) {
+    for (double& value : column) ASSERT_TRUE(results >> value);
+  }
+  expect_interpreted(found, kernel, inputs, single);
+}
+
+TEST(Portable, MatchesTheInterpreterOnAarch64) {
+  if (std::system("(command -v aarch64-linux-gnu-g++ && command -v qemu-aarch64) > /dev/null") != 0)
+    GTEST_SKIP() << "g++-aarch64-linux-gnu or qemu-user is not installed";
+  for (const bool single : {false, true}) {
+    SCOPED_TRACE(single);
+    expect_right_on_aarch64(random_kernel(2, single), single);
+    expect_right_on_aarch64(random_tasks(2, *graph::tabled_schedule(), single), single);
   }
 }
 
