@@ -37,7 +37,9 @@ endforeach()
 
 if(TARGET ampforge)
   # An RPATH, unlike a RUNPATH, also serves the libraries that the packed libraries need.
-  set_target_properties(ampforge PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+  # It is final from the start, since CMake would pad it with empty entries, which mean the current folder.
+  set_target_properties(ampforge PROPERTIES
+    INSTALL_RPATH "$ORIGIN/../lib" INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
   target_link_options(ampforge PRIVATE LINKER:--disable-new-dtags)
   install(TARGETS ampforge)
   file(GLOB pdf_sets data/pdf/*.info)

@@ -1,12 +1,11 @@
 #include "io/lhe_format.hpp"
 
-#include <iconv.h>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
 #include <cstdint>
+#include <locale>
 
 #include "core/error.hpp"
 
@@ -58,15 +57,14 @@ char* put_line(char* out, Values... values) {
 
 /// With '?' for each byte that is no part of a UTF-8 character.
 std::string valid_utf8(std::string text) {
-  iconv_t converter = iconv_open("UTF-8", "UTF-8");
-  std::string result(text.size(), '\0');
-  char* in = text.data();
-  char* out = result.data();
-  std::size_t unread = text.size();
-  std::size_t room = result.size();
-  while (iconv(converter, &in, &unread, &out, &room) != 0 && *in != '?') *in = '?';
-  iconv_close(converter);
-  return result;
+  const auto& utf8 = std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
+  const std::u8string bytes(text.begin(), text.end());
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    std::mbstate_t state{};
+    at += utf8.length(state, bytes.data() + at, bytes.data() + bytes.size(), bytes.size());
+    if (at < text.size()) text[at] = '?';
+  }
+  return text;
 }
 
 }  // namespace
