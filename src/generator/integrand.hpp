@@ -77,6 +77,8 @@ class Integrand {
   [[nodiscard]] const process::Recursion& recursion() const { return matrix_element_.recursion(); }
   [[nodiscard]] const amplitude::MatrixElementKernel& selection() const { return selection_->source(); }
   [[nodiscard]] const Cuts& cuts() const { return cuts_; }
+  /// In the order of the incoming legs.
+  [[nodiscard]] const Beams& beams() const { return beams_; }
   /// Arithmetic operations for one trial.
   [[nodiscard]] double cost() const { return cost_; }
 

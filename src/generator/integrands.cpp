@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "device/threads.hpp"
 #include "generator/scales.hpp"
+#include "generator/soft_divergence.hpp"
 
 namespace ampforge::generator {
 namespace {
@@ -59,6 +60,12 @@ Integrands::Integrands(const model::Model& model, const process::Definition& def
                               : "raise ebeam1 and ebeam2, or loosen the cuts");
   }
   refuse_stable_resonances();
+  for (std::size_t index = 0; index < size(); ++index) {
+    const Integrand& part = integrands_[index];
+    if (const auto pole =
+            soft_divergence(model, part.recursion(), part.channels(), part.cuts(), part.beams()))
+      refuse_divergence(index, *pole);
+  }
 
   double dearest = 0;
   for (const Integrand& integrand : integrands_) dearest = std::max(dearest, integrand.cost());
