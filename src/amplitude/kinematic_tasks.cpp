@@ -1,5 +1,6 @@
 #include "amplitude/kinematic_tasks.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <numbers>
 
@@ -21,6 +22,52 @@ graph::Type precise_type(const Options& options) {
 }
 
 Real element(const Values* values, int index) { return values == nullptr ? 0 : (*values)[index]; }
+
+constexpr int photon = 22;
+
+bool is_massive_vector(const model::Particle& particle) {
+  return particle.spin == 3 && particle.mass != model::no_parameter;
+}
+
+bool joins_massive_vectors(const model::Model& model, const process::Recursion& recursion) {
+  const auto counts = [&](int particle) { return is_massive_vector(model.particles[particle]); };
+  for (const process::Current& current : recursion.currents) {
+    for (const process::Join& join : current.joins) {
+      if (std::ranges::count_if(model.vertices[join.vertex].particles, counts) > 1) return true;
+    }
+  }
+  return false;
+}
+
+/// Grows without bound where all charged legs have the same charge / (p . k), and the amplitude vanishes.
+/// Source: S. J. Brodsky and R. W. Brown, Phys. Rev. Lett. 49 (1982) 966.
+Real radiation_zero(const model::Model& model, std::span<const process::Leg> legs,
+                    std::span<const FourVector> momenta, const FourVector& k) {
+  std::optional<Real> first;
+  Real spread;
+  for (std::size_t leg = 0; leg < legs.size(); ++leg) {
+    const double charge = model.particles[legs[leg].particle].charge * (legs[leg].incoming ? -1 : 1);
+    if (charge == 0) continue;
+    const Real ratio = charge / dot(momenta[leg], k);
+    spread += abs(ratio - first.value_or(ratio));
+    if (!first) first = ratio;
+  }
+  return first ? abs(*first) / spread : 0;
+}
+
+/// The largest 1 / (1 - cos theta) of two fermions: with one chirality alone, an amplitude may vanish there.
+Real helicity_zero(const model::Model& model, std::span<const process::Leg> legs,
+                   std::span<const FourVector> momenta) {
+  const auto is_fermion = [&](std::size_t leg) { return model.particles[legs[leg].particle].spin == 2; };
+  Real largest;
+  for (std::size_t i = 0; i < legs.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      if (is_fermion(i) && is_fermion(j))
+        largest = max(largest, abs(momenta[i].e * momenta[j].e / dot(momenta[i], momenta[j])));
+    }
+  }
+  return largest;
+}
 
 }  // namespace
 
@@ -193,38 +240,59 @@ Bundle KinematicTasks::precise_coupling(int index) {
 }
 
 Bundle KinematicTasks::condition() {
-  // Near a pole, numerators cancel down to the angle between the legs, sqrt(|denominator|) / energy.
-  // Longitudinal vectors each grow as energy / mass, while their amplitude does not.
-  Task task{{stability_task}};
-  for (const PlannedCurrent& current : plan_.currents) {
-    if (!current.has_propagator) continue;
-    task.arguments.push_back(propagator(current));
-    task.shape.push_back(current.subset);
-  }
-  const std::size_t poles = task.arguments.size();
+  // How far the amplitude's terms may cancel. The constants were fitted with bench/precision.py.
+  const std::size_t legs = recursion_.legs.size();
   const auto particle = [&](std::size_t leg) -> const model::Particle& {
     return model_.particles[recursion_.legs[leg].particle];
   };
-  for (std::size_t leg = 0; leg < recursion_.legs.size(); ++leg) {
+  Task task{{stability_task}};
+  for (std::size_t leg = 0; leg < legs; ++leg) {
     task.arguments.push_back(momentum(1U << leg));
     task.arguments.push_back(narrowed(parameter({particle(leg).mass}, {model_.value(particle(leg).mass)})));
   }
+  std::vector<const PlannedCurrent*> poles;
+  for (const PlannedCurrent& current : plan_.currents) {
+    if (!current.has_propagator) continue;
+    poles.push_back(&current);
+    task.arguments.push_back(propagator(current));
+  }
   return add_task(schedule_, task, [&](TaskInputs& in) {
-    const auto energy = [&](std::size_t leg) { return abs(element(in.arguments[poles + 2 * leg], 0)); };
+    std::vector<FourVector> momenta;
+    for (std::size_t leg = 0; leg < legs; ++leg) momenta.push_back(as_momentum(in.arguments[2 * leg]));
+
+    // Near a pole, numerators cancel down to the angle between the legs, sqrt(|denominator|) / energy.
+    // A massive vector's p p / M^2 magnifies rounding errors, unless it only ever meets conserved currents.
+    const bool magnifies = joins_massive_vectors(model_, recursion_);
     Real nearest = 1;
-    for (std::size_t i = 0; i < poles; ++i) {
-      Real sum;
-      for (auto left = static_cast<Subset>(task.shape[i + 1]); left != 0; left &= left - 1)
-        sum += energy(std::countr_zero(left));
-      nearest =
-          max(nearest, square(sum) * (abs(element(in.arguments[i], 0)) + abs(element(in.arguments[i], 1))));
+    Real unitary = 1;
+    for (std::size_t i = 0; i < poles.size(); ++i) {
+      const Values* pole = in.arguments[2 * legs + i];
+      Real energies;
+      FourVector p;
+      for (Subset left = poles[i]->subset; left != 0; left &= left - 1) {
+        energies += abs(momenta[std::countr_zero(left)].e);
+        p += momenta[std::countr_zero(left)];
+      }
+      nearest = max(nearest, square(energies) * (abs(element(pole, 0)) + abs(element(pole, 1))));
+      if (magnifies && is_massive_vector(*poles[i]->particle))
+        unitary = max(unitary, spatial_dot(p, p) * element(pole, 2));
     }
+
+    // Longitudinal vectors each grow as energy / mass, while their amplitude does not.
     Real growth = 1;
-    for (std::size_t leg = 0; leg < recursion_.legs.size(); ++leg) {
-      const Real mass = element(in.arguments[poles + 2 * leg + 1], 0);
-      if (particle(leg).spin == 3 && !mass.is_zero()) growth *= energy(leg) / mass;
+    Real worst = max(sqrt(nearest * unitary), unitary / 2);
+    for (std::size_t leg = 0; leg < legs; ++leg) {
+      if (is_massive_vector(particle(leg)))
+        growth *= abs(momenta[leg].e) / element(in.arguments[2 * leg + 1], 0);
+      if (particle(leg).pdg == photon)
+        worst = max(worst, 4 * radiation_zero(model_, recursion_.legs, momenta, momenta[leg]));
     }
-    return Values{sqrt(nearest) * growth};
+    const auto is_w = [](const model::Particle& line) { return is_massive_vector(line) && line.charge != 0; };
+    if (std::ranges::any_of(recursion_.currents, [&](const process::Current& current) {
+          return is_w(model_.particles[current.particle]);
+        }))
+      worst = max(worst, 0.4 * helicity_zero(model_, recursion_.legs, momenta));
+    return Values{max(worst, 4 * growth)};
   });
 }
 

@@ -15,7 +15,7 @@ namespace {
 using Shares = std::vector<std::pair<int, double>>;
 
 /// Of KinematicTasks::condition: with it, f32 currents keep the matrix element within 1e-4.
-constexpr double largest_stable_condition = 300;
+constexpr double largest_stable_condition = 150;
 
 ColourTags tags_of(const Flow& flow, const std::vector<process::Leg>& legs) {
   ColourTags tags(legs.size());
