@@ -1,2 +1,2 @@
-pkg_check_modules(libdeflate REQUIRED IMPORTED_TARGET libdeflate)
-ampforge_folder(io USES device LINKS PkgConfig::libdeflate)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate liblz4 liblzma libzstd libxxhash)
+ampforge_folder(io USES device LINKS PkgConfig::codecs)
