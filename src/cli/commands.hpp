@@ -1,6 +1,7 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
+#include <span>
 #include <string>
 
 /// Each function adds a subcommand whose callback does the work.
@@ -10,5 +11,9 @@ void add_generate_command(CLI::App& app, const std::string& command_line);
 void add_me_command(CLI::App& app);
 void add_bench_command(CLI::App& app);
 void add_profile_command(CLI::App& app);
+void add_pwa_command(CLI::App& app);
+
+/// The GlueX programs write some long flags with one dash, which CLI11 cannot read.
+void respell_pwa_flags(std::span<char*> words);
 
 }  // namespace ampforge::cli

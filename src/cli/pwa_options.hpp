@@ -1,0 +1,23 @@
+#pragma once
+
+#include "cli/common_options.hpp"
+#include "pwa/model.hpp"
+
+namespace ampforge::cli {
+
+/// What every `pwa` command takes: the configuration, plug-ins and the common options.
+struct PwaOptions {
+  CommonOptions common;
+  std::string configuration;
+  std::vector<std::string> plug_ins;
+
+  void add_to(CLI::App& command);
+  /// Prints its warnings.
+  [[nodiscard]] pwa::Model load_model() const;
+};
+
+void print_warnings(const std::vector<std::string>& warnings);
+
+void add_pwa_fit_command(CLI::App& pwa);
+
+}  // namespace ampforge::cli

@@ -1,0 +1,12 @@
+find_package(Eigen3 REQUIRED NO_MODULE)
+pkg_check_modules(nlopt REQUIRED IMPORTED_TARGET nlopt)
+ampforge_folder(pwa USES graph backend kinematics sampling io LINKS Eigen3::Eigen PkgConfig::nlopt ${CMAKE_DL_LIBS})
+# Headers dominate the compile time, so each subfolder is one translation unit.
+set_target_properties(ampforge_pwa PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+get_target_property(sources ampforge_pwa SOURCES)
+foreach(source IN LISTS sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME group)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+endforeach()
+set_source_files_properties(fit/minimiser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
