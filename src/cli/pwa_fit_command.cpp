@@ -42,7 +42,7 @@ class FitRun {
                                               : configuration_.fit_name),
         scan_(options.scanned.empty() ? std::nullopt
                                       : std::optional(pwa::Scan(configuration_, options.scanned))),
-        // A fit's time goes into memory traffic and short launches, so `auto` keeps to the CPU.
+        // The size of a fit is not known before its samples are read, so `auto` keeps to the CPU.
         likelihood_(model, backend::choose_target(options.model.common.device, 0),
                     scan_ ? std::optional(scan_->variable) : std::nullopt),
         fitter_(likelihood_, options.most_calls) {

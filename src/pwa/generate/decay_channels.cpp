@@ -1,6 +1,7 @@
 #include "pwa/generate/decay_channels.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numbers>
 #include <numeric>
 
@@ -103,8 +104,7 @@ class ShapeSampler {
     masses[1] = draw_mass(daughters[1], threshold(daughters[1]), total - masses[0]);
     const Real q = kinematics::breakup_momentum(total, masses[0], masses[1]);
     const Real cosine = 2 * point_[next_angle_++] - 1;
-    const Complex across =
-        phase(2 * std::numbers::pi * point_[next_angle_++]) * (q * sqrt(abs(1 - square(cosine))));
+    const Complex across = uniform_azimuth(point_[next_angle_++]) * (q * sqrt(abs(1 - square(cosine))));
     const Real energy = (total + (square(masses[0]) - square(masses[1])) / total) / 2;
     const FourVector first{energy, across.re, across.im, q * cosine};
 
@@ -155,6 +155,20 @@ Real inverse_density(const Tree& tree, const DecayChannels::Decayed& decayed, co
 }
 
 }  // namespace
+
+// The series for a quarter of the angle, squared twice, is exact to rounding and cheaper than two library
+// calls.
+Complex uniform_azimuth(const Real& uniform) {
+  const Real quarter = with_unit_scale((uniform - 0.5) * (std::numbers::pi / 2));
+  Real cosine;
+  Real sine;
+  for (int k = 8; k >= 0; --k) {
+    cosine = cosine * square(quarter) + minus_one_to(k) / std::tgamma(2 * k + 1);
+    sine = sine * square(quarter) + minus_one_to(k) / std::tgamma(2 * k + 2);
+  }
+  const Complex half = Complex(cosine, sine * quarter) * Complex(cosine, sine * quarter);
+  return half * half;
+}
 
 DecayChannels::DecayChannels(std::vector<double> masses, std::span<const std::vector<Resonance>> resonances)
     : masses_(std::move(masses)) {

@@ -7,6 +7,9 @@
 
 namespace ampforge::pwa {
 
+/// exp(i phi) for an azimuth that is uniform if `uniform` is, in (0, 1).
+[[nodiscard]] Complex uniform_azimuth(const Real& uniform);
+
 /// The phase space of the meson system X, as trees of two-body decays that each follow one set of resonances.
 class DecayChannels {
  public:

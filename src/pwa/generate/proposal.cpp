@@ -53,8 +53,39 @@ std::vector<double> reduced_volume(const std::vector<double>& masses, double rea
   return volume;
 }
 
+/// Two uniform numbers of 26 bits each, which is finer than an event file stores an angle.
+std::array<Real, 2> split_in_two(const Real& uniform) {
+  const Real whole = floor(uniform * 0x1p26);
+  return {(whole + 0.5) * 0x1p-26, uniform * 0x1p26 - whole};
+}
+
 double sum_of(const std::vector<double>& values) {
   return std::accumulate(values.begin(), values.end(), 0.0);
+}
+
+/// For each bin, the chance to keep it, and then for each the bin to take in its place.
+/// Source: A. J. Walker, ACM Trans. Math. Softw. 3 (1977) 253.
+std::vector<double> alias_table(const std::vector<double>& contents) {
+  const std::size_t bins = contents.size();
+  const double mean = sum_of(contents) / static_cast<double>(bins);
+  std::vector<double> table(2 * bins);
+  std::vector<std::size_t> poor;
+  std::vector<std::size_t> rich;
+  for (std::size_t bin = 0; bin < bins; ++bin) {
+    table[bin] = contents[bin] / mean;
+    table[bins + bin] = static_cast<double>(bin);
+    (table[bin] < 1 ? poor : rich).push_back(bin);
+  }
+  while (!poor.empty() && !rich.empty()) {
+    const std::size_t donor = rich.back();
+    table[bins + poor.back()] = static_cast<double>(donor);
+    table[donor] -= 1 - table[poor.back()];
+    poor.pop_back();
+    if (table[donor] >= 1) continue;
+    rich.pop_back();
+    poor.push_back(donor);
+  }
+  return table;
 }
 
 }  // namespace
@@ -63,9 +94,7 @@ Proposal::Proposal(Production production, std::span<const std::vector<Resonance>
     : production_(std::move(production)),
       channels_(production_.meson_masses(), resonances),
       sampler_(channels_.size(), channels_.decays()),
-      table_{0} {
-  const double total = sum_of(production_.flux.contents);
-  for (const double content : production_.flux.contents) table_.push_back(table_.back() + content / total);
+      table_(alias_table(production_.flux.contents)) {
   table_.insert(table_.end(), production_.flux.edges.begin(), production_.flux.edges.end());
   const std::vector<double> masses = production_.meson_masses();
   const std::vector<double> volume =
@@ -74,10 +103,16 @@ Proposal::Proposal(Production production, std::span<const std::vector<Resonance>
 }
 
 Real Proposal::draw_energy(const graph::Table& table, const Real& uniform) const {
-  const int bins = static_cast<int>(production_.flux.contents.size());
-  const graph::Table::Row row = table.row(table.find(uniform, bins), bins);
-  return row[bins + 1] +
-         (row[bins + 2] - row[bins + 1]) * clamp((uniform - row[0]) / (row[1] - row[0]), 0, 1);
+  const auto bins = static_cast<double>(production_.flux.contents.size());
+  const Real drawn = floor(uniform * bins);
+  const Real rest = uniform * bins - drawn;
+  const Real chance = table.row(drawn, bins)[0];
+  const Mask is_kept = rest < chance;
+  const graph::Table::Row edges =
+      table.row(select(is_kept, drawn, table.row(drawn, bins, 1, bins)[0]), bins, 1, 2 * bins);
+  const Real kept = min(chance, 1);
+  return edges[0] +
+         (edges[1] - edges[0]) * select(is_kept, rest, rest - kept) / select(is_kept, kept, 1 - kept);
 }
 
 Real Proposal::mass_shape(const graph::Table& table, const Real& mass) const {
@@ -108,7 +143,10 @@ Proposal::Trial Proposal::draw(const graph::Table& own, const graph::Table& grid
   const Real total = sqrt(target * (target + 2 * energy));
   // Only the masses adapt: grids in the angles add more noise to the largest weights than they take away.
   sampling::AdaptiveSampler::Draw point = sampler_.draw(grids, random);
-  for (int i = 0; i < 2 * channels_.decays(); ++i) point.point.push_back(random());
+  for (int i = 0; i < channels_.decays(); ++i) {
+    for (const Real& uniform : split_in_two(random())) point.point.push_back(uniform);
+  }
+  const std::array<Real, 2> direction = split_in_two(random());
 
   // The mass keeps to what this energy allows, so that the energies follow the flux.
   const Real high = min(total - recoil, production_.high_mass);
@@ -128,11 +166,11 @@ Proposal::Trial Proposal::draw(const graph::Table& own, const graph::Table& grid
   const bool has_cuts = production_.low_t > 0 || std::isfinite(production_.high_t);
   const Real start = integral(has_cuts ? from : 0);
   const Real span = integral(has_cuts ? to : range) - start;
-  const Real drawn = start + random() * span;
+  const Real drawn = start + direction[0] * span;
   if (has_cuts) weight *= span / (integral(range) - integral(0));
   const Real cosine = clamp(1 - (slope == 0 ? drawn : -log(drawn) / slope) / (2 * before * after), -1, 1);
   const Real sine = sqrt(1 - square(cosine));
-  const Complex azimuth = phase(2 * pi * random());
+  const Complex azimuth = uniform_azimuth(direction[1]);
 
   Trial trial{{{energy, 0, 0, energy}, {energy + target, 0, 0, energy}},
               select((high > production_.low_mass) & (to > from), weight, 0),

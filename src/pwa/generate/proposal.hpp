@@ -32,7 +32,7 @@ class Proposal {
   Production production_;
   DecayChannels channels_;
   sampling::AdaptiveSampler sampler_;
-  /// The flux's running sum and its bin edges, then the volume of phase space.
+  /// The flux's alias table and its bin edges, then the volume of phase space.
   std::vector<double> table_;
 };
 
