@@ -11,6 +11,7 @@ void add_generate_command(CLI::App& app, const std::string& command_line);
 void add_me_command(CLI::App& app);
 void add_bench_command(CLI::App& app);
 void add_profile_command(CLI::App& app);
+void add_pme_command(CLI::App& app);
 void add_pwa_command(CLI::App& app);
 
 /// The GlueX programs write some long flags with one dash, which CLI11 cannot read.
