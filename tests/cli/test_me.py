@@ -8,7 +8,7 @@ import pytest
 from conftest import PROGRAM
 
 DATA = Path(__file__).parents[1] / "data/me"
-DEVICES = ["interpreter", "avx2", "avx512", "cuda"]
+DEVICES = ["interpreter", "avx2", "avx512", "cuda", pytest.param("portable", marks=pytest.mark.slow)]
 # The parameters that each card changes, by the comment on their line.
 CARDS = {
     "nowidth": {"WT": 0, "WZ": 0, "WW": 0, "WH": 0},

@@ -21,12 +21,13 @@ def muon_pairs(energy, largest_rapidity):
 
 
 def top_to_leptons():
-    """t > b e+ ve [GeV] with a massless b: the width of t > b W* at each mass of the W*, by Simpson."""
+    """t > b e+ ve [GeV] with a massless b: the width of t > b W* at each mass of the W*."""
 
     def density(x):
         return (1 - x) ** 2 * (1 + 2 * x) * MW**4 / ((x * MT**2 - MW**2) ** 2 + (MW * WW) ** 2)
 
     steps = 4000
+    # Simpson's rule; the density vanishes at the upper end.
     integral = sum((2 + 2 * (i % 2) if i else 1) * density(i / steps) for i in range(steps)) / (3 * steps)
     return FERMI**2 * MT**5 / (96 * math.pi**3) * integral
 
