@@ -297,8 +297,7 @@ Bundle KinematicTasks::condition() {
 }
 
 Bundle KinematicTasks::weight() {
-  double constant =
-      std::norm(plan_.currents.back().normalisation) / process::symmetry_factor(recursion_.legs);
+  double constant = std::norm(plan_.amplitude().normalisation) / process::symmetry_factor(recursion_.legs);
   for (const process::Leg& leg : recursion_.legs) {
     const model::Particle& particle = model_.particles[leg.particle];
     if (leg.incoming) {

@@ -4,6 +4,7 @@
 
 #include "amplitude/colour_tasks.hpp"
 #include "amplitude/current_tasks.hpp"
+#include "amplitude/diagram_plan.hpp"
 #include "amplitude/regular_plan.hpp"
 #include "amplitude/wavefunctions.hpp"
 #include "core/error.hpp"
@@ -39,6 +40,27 @@ std::pair<Real, Real> draw(const Values& weights, const Real& uniform) {
   return {index, running.back()};
 }
 
+bool has_fermions(const model::Model& model, const process::Recursion& recursion) {
+  return std::ranges::any_of(
+      recursion.legs, [&](const process::Leg& leg) { return model.particles[leg.particle].spin == 2; });
+}
+
+/// From the tabled kernel that a CPU would take. The limits were measured on an H200.
+Strategy for_gpu(Strategy strategy, const graph::Kernel& kernel, bool fermions) {
+  constexpr std::uint32_t fits_shared_memory =
+      1'600;  // Scratch units, which all helicities at once about double.
+  constexpr std::uint32_t takes_gigabytes = 100'000;
+  constexpr std::uint64_t long_code = 40'000;  // Operations.
+  strategy.wave_blocks = kernel.scratch_units < fits_shared_memory ? 32
+                         : kernel.scratch_units < takes_gigabytes  ? 4
+                                                                   : 1;
+  if (fermions && kernel.operations() > long_code) {
+    strategy.regular = true;
+    strategy.fused_colours = 1;
+  }
+  return strategy;
+}
+
 /// Adds all of a matrix element's tasks to a schedule, block of helicities by block.
 class Lowering {
  public:
@@ -72,6 +94,7 @@ class Lowering {
     Task task{{result_task}, {weight, condition}};
     task.arguments.insert(task.arguments.end(), totals_.begin(), totals_.end());
     task.arguments.insert(task.arguments.end(), flow_weights_.begin(), flow_weights_.end());
+    task.arguments.insert(task.arguments.end(), diagram_weights_.begin(), diagram_weights_.end());
     schedule_->add(task, [this](TaskInputs& inputs) {
       write_results(inputs);
       return std::vector<Values>{};
@@ -84,7 +107,7 @@ class Lowering {
  private:
   /// As in MadGraph, a flow that 1/N suppresses in every diagram is never drawn.
   void find_flows() {
-    const PlannedCurrent& amplitude = plan_.currents.back();
+    const PlannedCurrent& amplitude = plan_.amplitude();
     std::map<Flow, Shares> flows;
     for (int i = 0; i < std::ssize(amplitude.basis.vectors()); ++i) {
       for (const auto& [flow, share] : amplitude.basis.vectors()[i]) {
@@ -96,17 +119,29 @@ class Lowering {
       flow_shares_.push_back(std::move(shares));
     }
     flow_weights_.assign(flow_shares_.size(), zero_bundle);
+    for (const int diagram : plan_.diagrams) {
+      std::vector<std::size_t>& own = diagram_flows_.emplace_back();
+      for (const auto& entry : plan_.currents[diagram].leading_flows) {
+        if (const auto found = flows.find(entry.first); found != flows.end())
+          own.push_back(std::distance(flows.begin(), found));
+      }
+    }
+    diagram_weights_.assign(plan_.diagrams.size(), zero_bundle);
   }
 
   void add_block(int block) {
     std::vector<Bundle> amplitudes;
-    for (int colour = 0; colour < std::ssize(plan_.currents.back().components); ++colour) {
-      amplitudes.push_back(currents_.component({static_cast<int>(plan_.currents.size()) - 1, colour}, block));
+    for (int colour = 0; colour < std::ssize(plan_.amplitude().components); ++colour) {
+      amplitudes.push_back(currents_.component({plan_.amplitude_index, colour}, block));
     }
     squares_.push_back(add_colour_sum(*schedule_, colours_, amplitudes, result_.strategy.squares_per_task,
                                       options_.selects, options_.current_type()));
     for (std::size_t i = 0; i < flow_shares_.size(); ++i) {
       flow_weights_[i] = add_flow_weight(*schedule_, flow_shares_[i], amplitudes, flow_weights_[i]);
+    }
+    for (std::size_t i = 0; i < plan_.diagrams.size(); ++i) {
+      const std::array alone{currents_.component({plan_.diagrams[i]}, block)};
+      diagram_weights_[i] = add_flow_weight(*schedule_, {{0, 1}}, alone, diagram_weights_[i]);
     }
   }
 
@@ -151,7 +186,24 @@ class Lowering {
     const auto [helicity, total] = draw(by_helicity, inputs.trace.input(0, columns.helicity_choice()));
     write_value(total);
     inputs.trace.output(1, Columns::helicity, helicity);
-    inputs.trace.output(1, Columns::flow, draw(by_flow, inputs.trace.input(0, columns.flow_choice())).first);
+    inputs.trace.output(
+        1, Columns::flow,
+        draw(flow_probabilities(by_flow), inputs.trace.input(0, columns.flow_choice())).first);
+  }
+
+  /// From the squares of the flows and then of the diagrams. Each diagram shares its own out among its flows.
+  [[nodiscard]] Values flow_probabilities(std::span<const Real> squares) const {
+    const std::span flows = squares.first(flow_shares_.size());
+    // Not quite zero, so that the flows' own squares decide where no diagram does.
+    Values result;
+    for (const Real& flow : flows) result.push_back(1e-100 * flow);
+    for (std::size_t diagram = 0; diagram < diagram_flows_.size(); ++diagram) {
+      Real sum = 1e-200;
+      for (const std::size_t flow : diagram_flows_[diagram]) sum += flows[flow];
+      const Real share = squares[flows.size() + diagram] / sum;
+      for (const std::size_t flow : diagram_flows_[diagram]) result[flow] += share * flows[flow];
+    }
+    return diagram_flows_.empty() ? Values(flows.begin(), flows.end()) : result;
   }
 
   [[nodiscard]] std::vector<int> helicities_of(int block, int within) const {
@@ -178,18 +230,15 @@ class Lowering {
   std::vector<Bundle> totals_;                ///< One, or one for each block if helicities are drawn.
   std::vector<Shares> flow_shares_;
   std::vector<Bundle> flow_weights_;
+  std::vector<std::vector<std::size_t>> diagram_flows_;
+  std::vector<Bundle> diagram_weights_;
 };
 
 }  // namespace
 
-DeviceTraits DeviceTraits::of(bool gpu) {
-  if (gpu) return {5'000, 7'000, {.tabled = true}};
-  return {30'000, 25'000, {.tabled = true}};
-}
-
 MatrixElement::MatrixElement(const model::Model& model, process::Recursion recursion)
     : model_(&model), recursion_(std::move(recursion)), plan_(std::make_shared<Plan>(model, recursion_)) {
-  const ColourBasis& basis = plan_->currents.back().basis;
+  const ColourBasis& basis = plan_->amplitude().basis;
   if (basis.vectors().empty()) {
     throw InputError("the diagrams of '{}' all vanish by colour", process::describe(model, recursion_.legs));
   }
@@ -201,18 +250,27 @@ MatrixElementKernel MatrixElement::kernel(const Options& options, const Strategy
   Options used = options;
   used.beams_along_z = options.beams_along_z && !strategy.tabled;
   std::optional<Plan> own;
-  if (strategy.fermion_weight != 1 || strategy.regular) {
-    own.emplace(*model_, process::RecursionBuilder(*model_).build(recursion_.legs, recursion_.limits,
-                                                                  strategy.fermion_weight));
+  if (strategy.fermion_weight != 1 || strategy.regular || options.flows_by_diagram) {
+    const process::Recursion cut =
+        process::RecursionBuilder(*model_).build(recursion_.legs, recursion_.limits, strategy.fermion_weight);
+    own.emplace(*model_, cut);
     if (strategy.regular) make_regular(*own);
+    if (options.flows_by_diagram) add_single_diagrams(*own, cut);
   }
   return Lowering(*model_, recursion_, own ? *own : *plan_, *colours_, used, strategy).run();
 }
 
-MatrixElementKernel MatrixElement::kernel(const Options& options, const DeviceTraits& device) const {
-  MatrixElementKernel tabled = kernel(options, device.tabled);
-  if (tabled.kernel.operations() <= device.unrolled_operations) return kernel(options, Strategy{});
-  return tabled;
+MatrixElementKernel MatrixElement::kernel(const Options& options, Device device) const {
+  // Tabled kernels are quick to make, so the two best places for the cut are both tried.
+  MatrixElementKernel best = kernel(options, Strategy{.tabled = true, .fermion_weight = 2});
+  MatrixElementKernel other = kernel(options, Strategy{.tabled = true});
+  if (other.kernel.operations() < best.kernel.operations()) best = std::move(other);
+  Strategy strategy = best.strategy;
+  // Beyond these sizes, unrolled code overflows a GPU thread's registers or a CPU's instruction caches.
+  strategy.tabled = best.kernel.operations() > (device == Device::gpu ? 6'000 : 16'000);
+  if (strategy.tabled && device == Device::cpu) return best;
+  if (strategy.tabled) strategy = for_gpu(strategy, best.kernel, has_fermions(*model_, recursion_));
+  return kernel(options, strategy);
 }
 
 double MatrixElement::estimated_operations() const {

@@ -12,14 +12,7 @@ namespace ampforge::amplitude {
 struct Plan;
 struct ColourMatrix;
 
-/// The limits of a device, which decide the strategy.
-struct DeviceTraits {
-  std::uint64_t unrolled_operations = 0;  ///< The most for which an unrolled kernel is the faster one.
-  std::uint32_t scratch_units = 0;        ///< The fast memory that one event may take.
-  Strategy tabled;
-
-  [[nodiscard]] static DeviceTraits of(bool gpu);
-};
+enum class Device : std::uint8_t { cpu, gpu };
 
 /// Colour and anticolour tags of each leg, from 1; 0 for none.
 using ColourTags = std::vector<std::array<int, 2>>;
@@ -42,7 +35,7 @@ class MatrixElement {
 
   [[nodiscard]] MatrixElementKernel kernel(const Options& options, const Strategy& strategy) const;
   /// With the schedule that suits the device.
-  [[nodiscard]] MatrixElementKernel kernel(const Options& options, const DeviceTraits& device) const;
+  [[nodiscard]] MatrixElementKernel kernel(const Options& options, Device device) const;
 
   [[nodiscard]] const process::Recursion& recursion() const { return recursion_; }
   [[nodiscard]] Columns columns() const { return {static_cast<int>(recursion_.legs.size())}; }

@@ -24,6 +24,8 @@ struct Options {
   /// Also draws a helicity configuration and a colour flow, which takes the helicity basis and about thrice
   /// the time.
   bool selects = false;
+  /// As in MadGraph, first a diagram is drawn by its own square, and then a flow among those that it has.
+  bool flows_by_diagram = false;
   Precision precision = Precision::f64;
   /// For tests of gauge invariance: this vector's polarisations are replaced by its momentum over its energy.
   std::optional<int> ward_leg;

@@ -50,13 +50,12 @@ class Planner {
       currents_.push_back({current.subset, &particle, !current.amputated && !current.joins.empty()});
       if (current.joins.empty()) add_leg(std::countr_zero(current.subset), particle);
       for (const Join& join : current.joins) {
-        const auto open_leg =
-            static_cast<int>(std::ranges::find(join.currents, Join::open) - join.currents.begin());
-        for (const int rule : plan.vertices.of_vertex(join.vertex, open_leg))
+        for (const int rule : plan.vertices.of_vertex(join.vertex, join.open_leg()))
           add_products(rule, join.currents);
       }
       if (!current.joins.empty()) resolve_colours();
     }
+    plan.amplitude_index = static_cast<int>(currents_.size());
     currents_.push_back({recursion.all_legs()});
     for (const process::Closing& closing : recursion.closings) {
       add_products(plan.vertices.closing(currents_[closing.current].spin()),

@@ -55,7 +55,11 @@ struct Plan {
   /// it.
   std::optional<int> strong_power;
   VertexRules vertices;
-  std::vector<PlannedCurrent> currents;  ///< As in the recursion, and then the amplitude.
+  std::vector<PlannedCurrent> currents;  ///< As in the recursion, then the amplitude, then single diagrams.
+  int amplitude_index = 0;
+  std::vector<int> diagrams;  ///< See `add_single_diagrams`.
+
+  [[nodiscard]] const PlannedCurrent& amplitude() const { return currents[amplitude_index]; }
 };
 
 }  // namespace ampforge::amplitude

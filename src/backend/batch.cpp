@@ -25,16 +25,8 @@ void Queue::wait() const {
 }
 
 void* Queue::scratch(std::size_t bytes) {
-  if (target_ != Target::cuda) {
-    if (host_scratch_.size() < lines_for(bytes)) host_scratch_.resize(lines_for(bytes));
-    return host_scratch_.data();
-  }
-  if (device_scratch_bytes_ < bytes) {
-    wait();
-    device_scratch_ = device::cuda::allocate(bytes);
-    device_scratch_bytes_ = bytes;
-  }
-  return device_scratch_.get();
+  if (scratch_.size() < lines_for(bytes)) scratch_.resize(lines_for(bytes));
+  return scratch_.data();
 }
 
 Batch::Batch(Target target, int columns, std::size_t capacity)

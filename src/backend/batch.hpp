@@ -27,14 +27,13 @@ class Queue {
 
   /// For back ends.
   [[nodiscard]] const device::cuda::Stream& stream() const { return *stream_; }
+  /// Host memory.
   [[nodiscard]] void* scratch(std::size_t bytes);
 
  private:
   Target target_;
   std::optional<device::cuda::Stream> stream_;
-  std::vector<CacheLine> host_scratch_;
-  device::cuda::Handle device_scratch_;
-  std::size_t device_scratch_bytes_ = 0;
+  std::vector<CacheLine> scratch_;
 };
 
 /// Columns of doubles with a row per event, where a target's kernels can reach them. A table is a batch of

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <mutex>
 
 namespace ampforge::backend {
 namespace {
@@ -15,6 +16,30 @@ cuda::Handle copy_to_device(const std::vector<Element>& values) {
   stream.copy(memory.get(), values.data(), values.size() * sizeof(Element));
   stream.synchronise();
   return memory;
+}
+
+/// Scratch in global memory can take gigabytes, and a kernel that needs it fills the GPU, so all take turns
+/// with one.
+struct GlobalScratch {
+  std::mutex mutex;
+  cuda::Handle memory;
+  std::size_t size = 0;
+
+  void* reserve(std::size_t bytes) {
+    if (size < bytes) {
+      memory.reset();
+      size = 0;
+      memory = cuda::allocate(bytes);
+      size = bytes;
+    }
+    return memory.get();
+  }
+};
+
+GlobalScratch& global_scratch() {
+  // Never destroyed: the driver may be gone by the time the program exits.
+  static auto* const scratch = new GlobalScratch;
+  return *scratch;
 }
 
 class CudaProgram final : public Program {
@@ -43,10 +68,13 @@ class CudaProgram final : public Program {
     const std::size_t per_block = shape_.events == 0 ? shape_.threads : shape_.events;
     std::size_t blocks = (events + per_block - 1) / per_block;
     void* scratch = nullptr;
+    std::unique_lock<std::mutex> scratch_lock;
     if (!shape_.shared_scratch) {
       blocks = std::min<std::size_t>(
           blocks, std::size_t{1} * cuda::properties().multiprocessors * shape_.blocks_per_multiprocessor);
-      scratch = queue.scratch(blocks * scratch_bytes_);
+      GlobalScratch& global = global_scratch();
+      scratch_lock = std::unique_lock(global.mutex);
+      scratch = global.reserve(blocks * scratch_bytes_);
     }
 
     const auto word = [](const void* pointer) { return std::bit_cast<std::uint64_t>(pointer); };
@@ -70,6 +98,7 @@ class CudaProgram final : public Program {
                      {static_cast<unsigned>(blocks), static_cast<unsigned>(shape_.threads),
                       static_cast<unsigned>(shape_.shared_scratch ? scratch_bytes_ : 0)},
                      argument);
+    if (scratch_lock) queue.wait();
   }
 
   CudaShape shape_;
@@ -85,14 +114,28 @@ class CudaProgram final : public Program {
 CudaShape choose_shape(const graph::Kernel& kernel, int shared_bytes, const LaunchOptions& options) {
   constexpr int registers_per_multiprocessor = 65536;
   CudaShape shape;
-  if (!kernel.words.empty()) {
-    const int fitting = static_cast<int>(shared_bytes / (4 * std::max(kernel.scratch_units, 1U)));
-    shape.threads = 512;
-    shape.events = fitting == 0 ? 8 : std::min<int>(std::bit_floor<unsigned>(fitting), CudaShape::warp);
+  if (kernel.words.empty()) {
+    // A short kernel spills little under this cap, and a third block hides more of its latency.
+    constexpr std::uint64_t short_kernel = 1200;
+    if (kernel.operations() < short_kernel) shape.blocks_per_multiprocessor = 3;
+  } else {
+    // Shared memory pays if two blocks fit, so that one runs while the other waits at a barrier.
+    const std::size_t event_bytes = std::size_t{4} * std::max(kernel.scratch_units, 1U);
+    const auto fitting = static_cast<unsigned>(shared_bytes / event_bytes);
+    if (fitting >= 2 * CudaShape::fewest_shared_events) {
+      shape = {256, static_cast<int>(std::min<unsigned>(std::bit_floor(fitting / 2), CudaShape::warp)), 2};
+    } else {
+      shape = {512, event_bytes < 1U << 20U ? 16 : 8};
+    }
     if (options.events > 0) shape.events = options.events;
-    shape.shared_scratch = shape.events <= fitting;
+    shape.shared_scratch =
+        shape.events <= static_cast<int>(fitting) && (options.events > 0 || shape.threads == 256);
   }
-  if (options.threads > 0) shape.threads = options.threads;
+  if (options.threads > 0) {
+    shape.blocks_per_multiprocessor =
+        std::max(1, shape.blocks_per_multiprocessor * shape.threads / options.threads);
+    shape.threads = options.threads;
+  }
   if (options.registers > 0)
     shape.blocks_per_multiprocessor =
         std::max(1, registers_per_multiprocessor / options.registers / shape.threads);

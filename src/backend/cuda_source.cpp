@@ -10,6 +10,7 @@ namespace ampforge::backend {
 namespace {
 
 constexpr std::string_view prelude = R"(typedef unsigned long long index_t;
+template <class Number> struct alignas(16) Quad {{ Number values[16 / sizeof(Number)]; }};
 struct Batch {{ double* data; index_t stride; }};
 struct Arguments {{
   index_t events;
@@ -35,11 +36,12 @@ if (event >= arguments.events || !WANTED) return;
 // A lane without an event repeats another, and a warp with too few rows its last: both write equal values
 // twice.
 constexpr std::string_view tabled = R"(constexpr unsigned lanes = {lanes}, rows = {rows};
-extern __shared__ double shared[];
+extern __shared__ Quad<double> shared[];
 const unsigned lane = threadIdx.x % lanes, row = threadIdx.x / lanes % rows;
-char* const scratch = {scratch};
+char* const scratch = {scratch} + 16 * lane;
 #define ROW(w) __ldg(item + 1 + w * rows + row)
-#define SCRATCH(type, address, unit) reinterpret_cast<type*>(scratch + address + unit * 4 * lanes)[lane]
+#define SCRATCH(type, address, unit) \
+  reinterpret_cast<Quad<type>*>(scratch + address)[unit / 4 * lanes].values[unit % 4 * 4 / sizeof(type)]
 #define COEFFICIENT(i) __ldg(arguments.coefficients + i)
 for (index_t first = index_t(blockIdx.x) * lanes; first < arguments.events; first += index_t(gridDim.x) * lanes) {{
 index_t event = first + lane;

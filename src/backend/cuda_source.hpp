@@ -8,6 +8,8 @@ namespace ampforge::backend {
 /// warps share out the rows of each step.
 struct CudaShape {
   static constexpr int warp = 32;
+  /// With fewer, the rows of a warp meet in the same banks of shared memory.
+  static constexpr unsigned fewest_shared_events = 8;
 
   int threads = 128;
   int events =

@@ -7,9 +7,7 @@ namespace ampforge::generator {
 CompiledMatrixElement::CompiledMatrixElement(const amplitude::MatrixElement& matrix_element,
                                              const amplitude::Options& options, backend::Target target,
                                              const Tuning& tuning) {
-  amplitude::DeviceTraits device = amplitude::DeviceTraits::of(target == backend::Target::cuda);
-  // A C++ compiler takes about as long for this many unrolled operations as for a tabled kernel's routines.
-  if (target == backend::Target::portable) device.unrolled_operations = 15'000;
+  const auto device = target == backend::Target::cuda ? amplitude::Device::gpu : amplitude::Device::cpu;
   device::parallel_for(options.precision == amplitude::Precision::mixed ? 2 : 1, [&](std::size_t which) {
     if (which == 0) {
       source_ = tuning.strategy ? matrix_element.kernel(options, *tuning.strategy)

@@ -12,7 +12,7 @@ namespace {
 using graph::Real;
 using kinematics::FourVector;
 
-enum TrialBatch : std::uint8_t { numbers_batch, points_batch, trials_batch };
+enum TrialBatch : std::uint8_t { trial_numbers, trial_points, trial_results };
 enum TrialTable : std::uint8_t { sampler_table, channel_table, pdf_table };
 enum TrialParameter : std::uint8_t { seed_low, seed_high, stream, first_trial, trial_parameters };
 
@@ -88,7 +88,7 @@ graph::Kernel Integrand::trace_trial() const {
   sampling::RandomStream random(
       to_integer(trace.parameter(seed_high)) << 32 | to_integer(trace.parameter(seed_low)),
       to_integer(trace.parameter(stream)),
-      to_integer(trace.parameter(first_trial) + trace.input(numbers_batch, 0)));
+      to_integer(trace.parameter(first_trial) + trace.input(trial_numbers, 0)));
   const sampling::AdaptiveSampler::Draw draw = sampler_.draw(trace.table(sampler_table), random);
   const Kinematics point = phase_space_.map(trace.table(channel_table), draw.channel, draw.point, random());
 
@@ -98,7 +98,7 @@ graph::Kernel Integrand::trace_trial() const {
   for (int leg = 0; leg < columns.legs; ++leg) {
     const FourVector& p = point.momenta[leg];
     for (int mu = 0; const Real& component : {p.e, p.x, p.y, p.z})
-      trace.output(points_batch, amplitude::Columns::momentum(leg, mu++), component);
+      trace.output(trial_points, amplitude::Columns::momentum(leg, mu++), component);
     if (leg >= recursion().incoming()) laboratory.push_back(boost_along_z(p, point.boost));
     energies += p.e;
   }
@@ -125,21 +125,21 @@ graph::Kernel Integrand::trace_trial() const {
 
   // Momenta that are NaN would fail the cuts unnoticed.
   const graph::Mask counts = point.open & (cuts_.pass(laboratory) | !equal(energies, energies));
-  trace.output(trials_batch, Workspace::factor, select(counts, factor, 0));
-  trace.output(trials_batch, Workspace::acceptance, random());
-  trace.output(trials_batch, Workspace::member, member);
-  trace.output(trials_batch, Workspace::shuffle, random());
-  trace.output(trials_batch, Workspace::boost, point.boost);
-  trace.output(trials_batch, Workspace::scale, beams_.hadrons() > 0 ? max(mu_f[0], mu_f[1]) : scales.mu_r);
-  trace.output(trials_batch, Workspace::singular_pole,
+  trace.output(trial_results, Workspace::factor, select(counts, factor, 0));
+  trace.output(trial_results, Workspace::acceptance, random());
+  trace.output(trial_results, Workspace::member, member);
+  trace.output(trial_results, Workspace::shuffle, random());
+  trace.output(trial_results, Workspace::boost, point.boost);
+  trace.output(trial_results, Workspace::scale, beams_.hadrons() > 0 ? max(mu_f[0], mu_f[1]) : point.energy);
+  trace.output(trial_results, Workspace::singular_pole,
                poles.singular_pole(below_grid, setup_.pdf ? setup_.pdf_set->q_min() : 0));
   for (int i = 0; i < std::ssize(draw.cells); ++i)
-    trace.output(trials_batch, Workspace::cells + i, draw.cells[i]);
-  trace.output(points_batch, columns.alpha_s(),
+    trace.output(trial_results, Workspace::cells + i, draw.cells[i]);
+  trace.output(trial_points, columns.alpha_s(),
                setup_.pdf ? setup_.pdf->alpha_s(densities, square(scales.mu_r))
                           : two_loop_alpha_s(setup_.model.alpha_s, scales.mu_r));
-  trace.output(points_batch, columns.helicity_choice(), random());
-  trace.output(points_batch, columns.flow_choice(), random());
+  trace.output(trial_points, columns.helicity_choice(), random());
+  trace.output(trial_points, columns.flow_choice(), random());
   return trace.kernel();
 }
 
@@ -158,8 +158,10 @@ void Integrand::compile() {
 
 void Integrand::compile_selection() {
   if (!selection_)
-    selection_.emplace(matrix_element_, amplitude::Options{.t_channel_widths = false, .selects = true},
-                       setup_.target);
+    selection_.emplace(
+        matrix_element_,
+        amplitude::Options{.t_channel_widths = false, .selects = true, .flows_by_diagram = true},
+        setup_.target);
 }
 
 void Integrand::publish_sampler() { sampler_table_.emplace(backend::Queue(setup_.target), sampler_.table()); }

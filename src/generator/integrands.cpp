@@ -3,14 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
+
 #include <cmath>
 #include <set>
 
 #include "core/error.hpp"
 #include "device/threads.hpp"
+#include "generator/divergences.hpp"
 #include "generator/scales.hpp"
-#include "generator/soft_divergence.hpp"
 
 namespace ampforge::generator {
 namespace {
@@ -59,13 +59,7 @@ Integrands::Integrands(const model::Model& model, const process::Definition& def
         setup_.beams.is_decay ? "choose lighter decay products"
                               : "raise ebeam1 and ebeam2, or loosen the cuts");
   }
-  refuse_stable_resonances();
-  for (std::size_t index = 0; index < size(); ++index) {
-    const Integrand& part = integrands_[index];
-    if (const auto pole =
-            soft_divergence(model, part.recursion(), part.channels(), part.cuts(), part.beams()))
-      refuse_divergence(index, *pole);
-  }
+  for (const Integrand& integrand : integrands_) refuse_hidden_divergences(setup_, process_, integrand);
 
   double dearest = 0;
   for (const Integrand& integrand : integrands_) dearest = std::max(dearest, integrand.cost());
@@ -97,30 +91,6 @@ void Integrands::add_group(const process::Group& group) {
   for (Part& part : parts) {
     integrands_.emplace_back(setup_, static_cast<int>(size()), matrix_element, std::move(part.members),
                              std::move(part.cuts), part.swapped);
-  }
-}
-
-void Integrands::refuse_stable_resonances() const {
-  for (const Integrand& integrand : integrands_) {
-    const Cuts& cuts = integrand.cuts();
-    for (const Pole& pole : integrand.channels().poles) {
-      double others = 0;
-      for (std::size_t i = 0; i < cuts.masses().size(); ++i)
-        others += (~pole.finals >> i & 1U) * cuts.masses()[i];
-      const bool fixed =
-          setup_.beams.hadrons() == 0 && std::popcount(pole.finals) == std::ssize(cuts.masses());
-      const double mass_squared = pole.mass * pole.mass;
-      if (pole.t_channel || pole.width > 0 || fixed || pole.mass + others >= setup_.beams.energy() ||
-          mass_squared <= (1 + 1e-12) * cuts.min_mass_squared(pole.finals) ||
-          mass_squared >= cuts.max_mass_squared(pole.finals)) {
-        continue;
-      }
-      throw InputError(
-          "the cross section of '{}' diverges: an internal particle of {:.6g} GeV can be on shell and has no "
-          "width; "
-          "give it one in the param card",
-          process_, pole.mass);
-    }
   }
 }
 
@@ -195,22 +165,7 @@ Workspace& Integrands::evaluate(const Chunk& chunk, double factor) {
 }
 
 void Integrands::refuse_divergence(std::size_t integrand, const Pole& pole) const {
-  const process::Recursion& recursion = integrands_[integrand].recursion();
-  const std::span finals = std::span(recursion.legs).subspan(recursion.incoming());
-  const bool far_side = pole.t_channel && 2 * std::popcount(pole.finals) > std::ssize(finals);
-  std::vector<std::string> names;
-  for (std::size_t i = 0; i < finals.size(); ++i) {
-    if (((pole.finals >> i & 1U) != 0) != far_side)
-      names.push_back(setup_.model.particles[finals[i].particle].name);
-  }
-  throw InputError(
-      fmt::runtime(
-          pole.t_channel
-              ? "the cross section of '{}' diverges where {} goes soft or along a beam; add a cut on "
-                "transverse momentum, such as ptj, pta or ptl"
-              : "the cross section of '{}' diverges where {} go soft or collinear; add cuts on transverse "
-                "momentum and Delta R (such as ptj and drjj) or on their mass (such as mmjj or mmll)"),
-      process_, fmt::join(names, " and "));
+  generator::refuse_divergence(setup_.model, process_, integrands_[integrand], pole);
 }
 
 }  // namespace ampforge::generator

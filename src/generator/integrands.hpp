@@ -41,7 +41,7 @@ class Integrands {
 
  private:
   void add_group(const process::Group& group);
-  void refuse_stable_resonances() const;
+
   void prepare_densities();
 
   RunSetup setup_;

@@ -50,6 +50,12 @@ Integral integrate(Integrands& integrands, std::span<const double> shares, sampl
   double rounds =
       0;  // The sum of their nominal sizes. Each round's weights add up to its size times the integral.
   double variance = 0;
+  // Where trials are cheap, even a small sample gets a precise cross section.
+  constexpr double always_affordable = 4e9;  // Operations: about 0.2 s of one core.
+  double cost = 0;
+  for (std::size_t index = 0; index < shares.size(); ++index)
+    cost += shares[index] * integrands[index].cost();
+
   for (double size = fewest_trials;;) {
     for (std::size_t index = 0; index < trials.size(); ++index) {
       trials[index].first += trials[index].count;
@@ -83,7 +89,9 @@ Integral integrate(Integrands& integrands, std::span<const double> shares, sampl
     rounds += size;
 
     const double error = std::sqrt(std::max(variance, 0.0));
-    const double for_precision = std::pow(error / integral.absolute / wanted_precision(settings.nevents), 2);
+    const double for_precision =
+        std::max(std::pow(error / integral.absolute / wanted_precision(settings.nevents), 2),
+                 always_affordable / cost / rounds);
     const double effort = integral.absolute > 0 ? std::max(for_precision, unweighter.effort_needed()) : 2;
     if (const auto sample = for_precision <= 1 ? unweighter.sample() : std::nullopt) {
       return {integral.value / rounds, error / rounds, integral.absolute / rounds, integral.trials, *sample};

@@ -29,12 +29,15 @@ std::vector<Sweep> sweeps_for(const BenchmarkResult& best, bool gpu) {
   using amplitude::Strategy;
   using backend::LaunchOptions;
   const bool tabled = best.tuning.strategy->tabled;
-  std::vector<Sweep> sweeps{{"block_helicities", {2, 4, 8, 16}, strategy(&Strategy::block_helicities)},
+  std::vector<Sweep> sweeps{{"fermion_weight", {1, 2, 8}, strategy(&Strategy::fermion_weight)},
+                            {"block_helicities", {2, 4, 8, 16}, strategy(&Strategy::block_helicities)},
                             {"fused_colours", {1, 2, 6, 24}, strategy(&Strategy::fused_colours)}};
   if (tabled) {
+    sweeps.push_back({"regular", {0, 1}, strategy(&Strategy::regular)});
+    sweeps.push_back({"inlined_legs", {0, 1, 2}, strategy(&Strategy::inlined_legs)});
     sweeps.push_back({"squares_per_task", {1, 2, 3, 6, 24}, strategy(&Strategy::squares_per_task)});
     sweeps.push_back({"recomputed_legs", {0, 1, 2, 3, 4, 5}, strategy(&Strategy::recomputed_legs)});
-    sweeps.push_back({"wave_blocks", {1, 2, 4, 8}, strategy(&Strategy::wave_blocks)});
+    sweeps.push_back({"wave_blocks", {1, 2, 4, 8, 32}, strategy(&Strategy::wave_blocks)});
   }
   if (gpu && tabled)
     sweeps.push_back({"events_per_block", {1, 2, 4, 8, 16, 32}, launch(&LaunchOptions::events)});

@@ -32,7 +32,8 @@ struct Kernel {
   std::vector<Step> steps;
   std::vector<std::uint32_t> words;
   std::vector<double> coefficients;
-  std::uint32_t scratch_units = 0;  ///< Per event. An f32 takes one unit and an f64 two, at an even address.
+  std::uint32_t scratch_units =
+      0;  ///< Per event. An f32 takes one unit and an f64 two. Addresses are multiples of four.
 
   /// The batch and column of a guard: the kernel then leaves the events alone for which that column is zero.
   std::optional<std::pair<int, int>> guard;

@@ -56,8 +56,8 @@ class Schedule {
 [[nodiscard]] std::unique_ptr<Schedule> unrolled_schedule();
 
 /// Traces one routine for each shape and pattern of zeros; a task is a row of that routine's table.
-/// If `staggered`, bundles take odd numbers of doubles, so that neighbouring rows use different banks of a
-/// GPU's memory.
+/// If `staggered`, bundles take odd multiples of four units, so that neighbouring rows use different banks of
+/// a GPU's memory.
 [[nodiscard]] std::unique_ptr<Schedule> tabled_schedule(bool staggered = false);
 
 }  // namespace ampforge::graph

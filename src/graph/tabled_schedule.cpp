@@ -52,7 +52,6 @@ Pattern store(Block& block, const Values& values, int place, const Values* force
                static_cast<std::uint64_t>(pattern.units)});
     pattern.units += type == Type::f64 ? 2 : 1;
   }
-  pattern.units += pattern.units % 2;
   return pattern;
 }
 
@@ -110,8 +109,8 @@ class TabledSchedule final : public Schedule {
       if (pattern < 0) continue;
       row.bundles.push_back(results.back());
       bundle_patterns_.push_back(pattern);
-      const int units = patterns_[pattern]->units;
-      table_.bundle_units.push_back(staggered_ && units > 0 ? units | 2 : units);
+      const int units = (patterns_[pattern]->units + 3) / 4 * 4;
+      table_.bundle_units.push_back(staggered_ && units > 0 ? units | 4 : units);
     }
     table_.rows.push_back(std::move(row));
     return results;

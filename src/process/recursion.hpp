@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -24,6 +25,10 @@ struct Join {
 
   int vertex = 0;
   std::vector<int> currents;  ///< One for each leg of the vertex, and `open` for the leg that leads on.
+
+  [[nodiscard]] int open_leg() const {
+    return static_cast<int>(std::ranges::find(currents, open) - currents.begin());
+  }
 };
 
 /// The sum of all subdiagrams that turn a set of legs into one particle.

@@ -7,10 +7,6 @@ import ttj_frequencies
 
 DATA = Path(__file__).parents[1] / "data/cli"
 
-DIAGRAM_RULE = pytest.mark.xfail(
-    strict=True, reason="MadGraph draws only among the colour flows of one diagram, and ampforge among all"
-)
-
 
 def significance(first, second):
     """Standard deviations by which two histograms differ, with their rare bins pooled."""
@@ -31,25 +27,17 @@ def counts(ttj):
     return ttj_frequencies.count(ttj.sample.events)
 
 
-def compare(counts, table, kind, subprocess=""):
+@pytest.mark.parametrize("kind", ttj_frequencies.KINDS)
+def test_frequencies_match_madgraph(counts, kind):
+    table = "ttj_frequencies.tsv"
     rows = (line.split("\t") for line in (DATA / table).read_text().splitlines() if not line.startswith("#"))
     theirs = Counter({key: int(number) for row_kind, key, number in rows if row_kind == kind})
     ours = Counter(
-        {key: n for (row_kind, key), n in counts.items() if row_kind == kind and key.startswith(subprocess)}
+        {key: n for (row_kind, key), n in counts.items() if row_kind == kind}
     )
     worst = sorted(ours | theirs, key=lambda k: -((ours[k] - theirs[k]) ** 2) / (ours[k] + theirs[k]))[:8]
+    print(kind, significance(ours, theirs))
     assert significance(ours, theirs) < 4, "\n".join(f"{k}: {ours[k]}, MadGraph {theirs[k]}" for k in worst)
-
-
-@pytest.mark.parametrize(
-    "kind", [pytest.param(kind, marks=[DIAGRAM_RULE] * ("colour" in kind)) for kind in ttj_frequencies.KINDS]
-)
-def test_frequencies_match_madgraph(counts, kind):
-    compare(counts, "ttj_frequencies.tsv", kind)
-
-
-def test_colour_flows_match_madgraph_without_its_diagram_rule(counts):
-    compare(counts, "ttj_frequencies_all_flows.tsv", "colour_and_direction", "g g")
 
 
 def test_only_madgraphs_flavours_and_colour_flows_occur(counts):
