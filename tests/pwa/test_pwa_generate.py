@@ -102,6 +102,7 @@ def test_all_formats_hold_the_same_events(folder):
     [
         ("zlm.cfg -l 5 -u 6", "out of reach"),
         ("zlm.cfg --particles p,eta,thing", "the mass of 'thing' is unknown"),
+        ("vecps.cfg -n 20000", "is singular"),
         ("zlm.cfg -b 13", "below the electrons' 12 GeV"),
         ("zlm.cfg --weighted -o b.ascii", "has no weights"),
     ],

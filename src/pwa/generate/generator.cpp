@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <numeric>
 
 #include "core/error.hpp"
 #include "pwa/event_kernel.hpp"
@@ -19,6 +20,8 @@ constexpr std::size_t block_events = 16384;
 constexpr int adaptation_rounds = 6;
 /// A model that gives no weight in this many trials is taken to give none at all.
 constexpr std::uint64_t most_empty_trials = 20'000'000;
+/// Only a singular intensity keeps a smaller share of its trials.
+constexpr double least_efficiency = 1e-5;
 
 // The outputs of the kernel that weighs trials.
 constexpr int level_column = 0;
@@ -122,13 +125,21 @@ class Generator {
     sampling::Unweighter unweighter(generation_.events, 0);
     const std::uint64_t start = next_trial_;
     std::optional<sampling::Unweighter::Sample> sample;
+    Candidate heaviest;
     for (double trials = 0; !sample;) {
       const double longest = 256.0 * static_cast<double>(std::min<std::size_t>(launch_, 1U << 16U));
       for (const Launch& launch : weigh(static_cast<std::uint64_t>(std::clamp(trials, 16384.0, longest)),
                                         unweighter.floor(), false)) {
         unweighter.add(launch.candidates, launch.sum_of_weights);
+        for (const Candidate& candidate : launch.candidates) {
+          if (candidate.weight > heaviest.weight) heaviest = candidate;
+        }
       }
       const double effort = unweighter.effort_needed();
+      if (heaviest.weight > 0 && effort * static_cast<double>(next_trial_ - start) * least_efficiency >
+                                     static_cast<double>(generation_.events)) {
+        refuse_singularity(heaviest);
+      }
       if (effort <= 1) sample = unweighter.sample();
       trials = static_cast<double>(next_trial_ - start) * (effort > 1 ? std::min(effort - 0.999, 4.0) : 0.03);
       generation_.progress(std::min(1.0, 1 / effort));
@@ -190,6 +201,16 @@ class Generator {
       if (launch.failure) explain_failure(model_, reaction_, make(std::array{Candidate{*launch.failure}}), 0);
     }
     return launches;
+  }
+
+  [[noreturn]] void refuse_singularity(const Candidate& heaviest) {
+    const std::vector<FourVector> momenta = make(std::array{heaviest}).momenta(0);
+    throw InputError(
+        "{}: the intensity of {} is singular, or has an undeclared peak, where the mesons' mass is {:.4f} "
+        "GeV: under {} of the "
+        "trials would be kept. Narrow the masses with -l and -u, or give each resonance its line shape",
+        model_.configuration().file, reaction_.name,
+        mass(std::accumulate(momenta.begin() + 2, momenta.end(), FourVector{})).literal(), least_efficiency);
   }
 
   Events make(std::span<const Candidate> kept) {
