@@ -14,6 +14,8 @@ function(ampforge_folder name)
   list(TRANSFORM ARG_USES PREPEND ampforge::)
   add_library(ampforge_${name} STATIC ${sources})
   add_library(ampforge::${name} ALIAS ampforge_${name})
+  # Sources are compiled a dozen at a time, because the standard headers dominate the time of a first build.
+  set_target_properties(ampforge_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
   target_include_directories(ampforge_${name} PUBLIC ${include_root})
   target_link_libraries(ampforge_${name} PUBLIC ${ARG_USES} PRIVATE ${ARG_LINKS})
 

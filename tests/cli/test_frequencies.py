@@ -36,7 +36,6 @@ def test_frequencies_match_madgraph(counts, kind):
         {key: n for (row_kind, key), n in counts.items() if row_kind == kind}
     )
     worst = sorted(ours | theirs, key=lambda k: -((ours[k] - theirs[k]) ** 2) / (ours[k] + theirs[k]))[:8]
-    print(kind, significance(ours, theirs))
     assert significance(ours, theirs) < 4, "\n".join(f"{k}: {ours[k]}, MadGraph {theirs[k]}" for k in worst)
 
 

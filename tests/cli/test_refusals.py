@@ -30,12 +30,11 @@ def test_bad_input_gets_a_message_and_no_file(try_generate, process, settings, c
     assert list(run.folder.iterdir()) == []
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("process", "settings"), [("p p > t t~ j", "ptj=0"), ("e+ e- > mu+ mu- a", "pta=0")])
 def test_a_soft_divergence_gets_a_message_and_no_file(try_generate, process, settings):
     run = try_generate(process, settings=settings, events=100)
     assert run.process.returncode == 2, run.process.stderr
-    assert re.search("diverge|does not converge", run.process.stderr)
+    assert re.search("diverge", run.process.stderr)
     assert list(run.folder.iterdir()) == []
 
 
