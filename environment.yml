@@ -15,6 +15,7 @@ dependencies:
   - cli11
   - eigen
   - fftw
+  - openmpi
   - fmt >=9,<11
   - libdeflate
   - liblzma-devel

@@ -65,8 +65,12 @@ Integrands::Integrands(const model::Model& model, const process::Definition& def
   for (const Integrand& integrand : integrands_) dearest = std::max(dearest, integrand.cost());
   constexpr double trial_operations = 1e4;
   const double trials_per_event = std::pow(4, definition.final.size() - 1);
-  setup_.target = backend::choose_target(
-      device, static_cast<double>(setup_.settings.nevents) * trials_per_event * (dearest + trial_operations));
+  // A GPU takes seconds to compile each integrand, so a process with many must be that much longer to repay
+  // it.
+  const double start_ups = std::max(1.0, static_cast<double>(size()) / 2);
+  setup_.target =
+      backend::choose_target(device, static_cast<double>(setup_.settings.nevents) * trials_per_event *
+                                         (dearest + trial_operations) / start_ups);
   if (setup_.beams.hadrons() > 0) prepare_densities();
   device::parallel_for(size(), [this](std::size_t index) { integrands_[index].compile(); });
 }

@@ -32,9 +32,7 @@ def test_frequencies_match_madgraph(counts, kind):
     table = "ttj_frequencies.tsv"
     rows = (line.split("\t") for line in (DATA / table).read_text().splitlines() if not line.startswith("#"))
     theirs = Counter({key: int(number) for row_kind, key, number in rows if row_kind == kind})
-    ours = Counter(
-        {key: n for (row_kind, key), n in counts.items() if row_kind == kind}
-    )
+    ours = Counter({key: n for (row_kind, key), n in counts.items() if row_kind == kind})
     worst = sorted(ours | theirs, key=lambda k: -((ours[k] - theirs[k]) ** 2) / (ours[k] + theirs[k]))[:8]
     assert significance(ours, theirs) < 4, "\n".join(f"{k}: {ours[k]}, MadGraph {theirs[k]}" for k in worst)
 

@@ -17,7 +17,7 @@ namespace {
 constexpr std::uint32_t wide_file_version = 1'000'000;
 constexpr std::uint16_t wide_record_version = 1000;
 constexpr std::size_t header_bytes = 64;
-constexpr std::size_t folder_bytes = 42;
+constexpr std::size_t folder_head_bytes = 42;
 
 }  // namespace
 
@@ -81,7 +81,7 @@ void File::fail(const std::string& part, const Damage& damage) const {
 }
 
 std::vector<Key> File::keys_of_folder(std::uint64_t position) const {
-  const std::string folder = bytes(position, folder_bytes);
+  const std::string folder = bytes(position, folder_head_bytes);
   Cursor cursor(folder);
   const bool wide = cursor.read<std::uint16_t>() > wide_record_version;
   cursor.take(8);  // Two dates.
