@@ -91,7 +91,7 @@ Integral integrate(Integrands& integrands, std::span<const double> shares, sampl
     const double error = std::sqrt(std::max(variance, 0.0));
     const double for_precision =
         std::max(std::pow(error / integral.absolute / wanted_precision(settings.nevents), 2),
-                 always_affordable / cost / rounds);
+                 std::min(always_affordable / cost, 8 * fewest_trials) / rounds);
     const double effort = integral.absolute > 0 ? std::max(for_precision, unweighter.effort_needed()) : 2;
     if (const auto sample = for_precision <= 1 ? unweighter.sample() : std::nullopt) {
       return {integral.value / rounds, error / rounds, integral.absolute / rounds, integral.trials, *sample};
