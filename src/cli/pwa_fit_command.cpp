@@ -3,6 +3,7 @@
 #include <list>
 
 #include "cli/pwa_options.hpp"
+#include "device/mpi.hpp"
 #include "device/threads.hpp"
 #include "pwa/fit/fitter.hpp"
 #include "pwa/fit/page.hpp"
@@ -26,17 +27,14 @@ Json estimate_json(const pwa::Estimate& estimate) {
           {"error_fixed_shapes", estimate.error_fixed_shapes}};
 }
 
-void write_whole(const std::string& path, const std::string& text) {
-  WholeFile file(path);
-  file.write(text);
-  file.commit();
-}
-
 /// One run of `pwa fit`: the fits that its options ask for, and their files.
+/// All ranks run all fits together, and the first alone writes.
 class FitRun {
  public:
-  FitRun(const PwaFitOptions& options, const pwa::Model& model)
+  FitRun(const PwaFitOptions& options, const pwa::Model& model,
+         const std::shared_ptr<device::Communicator>& ranks)
       : options_(options),
+        writes_(ranks->rank() == 0),
         configuration_(model.configuration()),
         name_(configuration_.fit_name.empty() ? std::filesystem::path(configuration_.file).stem().string()
                                               : configuration_.fit_name),
@@ -44,19 +42,19 @@ class FitRun {
                                       : std::optional(pwa::Scan(configuration_, options.scanned))),
         // The size of a fit is not known before its samples are read, so `auto` keeps to the CPU.
         likelihood_(model, backend::choose_target(options.model.common.device, 0),
-                    scan_ ? std::optional(scan_->variable) : std::nullopt),
+                    scan_ ? std::optional(scan_->variable) : std::nullopt, ranks),
         fitter_(likelihood_, options.most_calls) {
     if (configuration_.fit_name.empty())
       likelihood_.warnings().add(configuration_.file, "no fit line; the results go to " + name_ + ".fit");
-    print_warnings(likelihood_.warnings().messages());
+    if (writes_) print_warnings(likelihood_.warnings().messages());
   }
 
   /// Returns why the fit failed, or nothing.
   std::string run(Json& report) {
-    if (options_.test) return print_test_events();
+    if (options_.test) return writes_ ? print_test_events() : "";
     if (options_.only_likelihood) {
       report["minus_2_log_likelihood"] = fitter_.at_start().value;
-      fmt::print("{:.17g}\n", report["minus_2_log_likelihood"].get<double>());
+      if (writes_) fmt::print("{:.17g}\n", report["minus_2_log_likelihood"].get<double>());
       return "";
     }
     // Each place is tried before the work.
@@ -66,16 +64,24 @@ class FitRun {
 
     const pwa::Results results = best_fit(report);
     std::string fault = options_.skip_fit ? "" : fitter_.fault(results.minimum(), options_.least_status);
-    write_files(results, fault.empty());
+    if (writes_) write_files(results, fault.empty());
     describe(results, report);
     if (fault.empty() && options_.minos) add_profile_errors(results, report);
     if (fault.empty() && options_.replicas > 0) fault = add_bootstrap(results, report);
-    print_tables(report);
+    if (writes_) print_tables(report);
     return fault;
   }
 
  private:
+  void write_whole(const std::string& path, const std::string& text) const {
+    if (!writes_) return;
+    WholeFile file(path);
+    file.write(text);
+    file.commit();
+  }
+
   [[nodiscard]] std::vector<std::string> output_paths() const {
+    if (!writes_) return {};
     std::vector<std::string> paths{name_ + ".fit", options_.seed_file, options_.page};
     for (const pwa::Reaction& reaction : configuration_.reactions)
       paths.push_back(reaction.reads_integrals ? "" : reaction.integral_file);
@@ -121,7 +127,9 @@ class FitRun {
       Json entry{{"minus_2_log_likelihood", minimum.value}, {"error_matrix_status", minimum.matrix_status()}};
       if (scan_) entry["value"] = scan_->values[i];
       report[scan_ ? "scan" : "restarts"].push_back(entry);
-      fmt::print(stderr, "fit {}: -2 ln L = {:.4f}, status {}\n", i, minimum.value, minimum.matrix_status());
+      if (writes_)
+        fmt::print(stderr, "fit {}: -2 ln L = {:.4f}, status {}\n", i, minimum.value,
+                   minimum.matrix_status());
       if (!best || rank(minimum) < rank(best->minimum())) best = results;
     }
     if (!std::isfinite(best->minimum().value)) static_cast<void>(fitter_.at_start());
@@ -162,6 +170,7 @@ class FitRun {
                                   {"value_rad", phase.difference.value},
                                   {"error_rad", phase.difference.error}});
     }
+    if (!writes_) return;
     for (const std::size_t i : minimum.at_bounds)
       print_warnings({varying_name(i) + " ends at a bound, and counts as fixed there"});
   }
@@ -231,6 +240,7 @@ class FitRun {
   }
 
   const PwaFitOptions& options_;
+  bool writes_;
   const pwa::Configuration& configuration_;
   std::string name_;
   std::optional<pwa::Scan> scan_;
@@ -243,12 +253,17 @@ void fit_waves(const PwaFitOptions& options) {
   if (options.model.common.precision != "f64")
     throw InputError("a fit always runs in f64; leave out --precision");
   const pwa::Model model = options.model.load_model();
-  JsonReport file(options.model.common.json);
+  // Ending MPI waits for all ranks, and an error may strike one alone. So an error leaves MPI running, and
+  // mpirun then stops the others.
+  static auto* const ranks = new std::shared_ptr(device::mpi::world());
+  const bool is_first = (*ranks)->rank() == 0;
+  JsonReport file(is_first ? options.model.common.json : "");
   Json report = Json::object();
-  const std::string fault = FitRun(options, model).run(report);
+  const std::string fault = FitRun(options, model, *ranks).run(report);
+  ranks->reset();
   report["seconds"] = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   file.write(report);
-  if (!fault.empty()) throw RunError("the fit failed: {}", fault);
+  if (is_first && !fault.empty()) throw RunError("the fit failed: {}", fault);
 }
 
 }  // namespace

@@ -1,4 +1,6 @@
+import json
 import re
+import shutil
 import subprocess
 
 import numpy as np
@@ -78,6 +80,27 @@ def test_restarts_bootstrap_minos_and_the_page(folder):
     assert [-wave["minos_lower"], wave["minos_upper"]] == pytest.approx([wave["error"]] * 2, rel=0.1)
     assert folder.read("page.html").count("<svg") == 6
     assert "<b>" not in folder.read("page.html")
+
+
+@pytest.mark.skipif(not shutil.which("mpirun"), reason="mpirun is not installed")
+def test_ranks_share_a_fit_and_stop_together(folder):
+    mpirun = [
+        "mpirun",
+        "--allow-run-as-root",
+        "--oversubscribe",
+        "--mca",
+        "mpi_yield_when_idle",
+        "1",
+        "-n",
+        "2",
+    ]
+    alone = folder.run("fit combined.cfg")["parameters"]["a2_mass"]
+    process = folder.attempt("fit combined.cfg --threads 1", mpirun)
+    assert (process.returncode, process.stdout.count("-2 ln L")) == (0, 1), process.stderr
+    assert json.loads(folder.read("result.json"))["parameters"]["a2_mass"] == pytest.approx(alone, rel=1e-4)
+    process = folder.attempt("fit plain.cfg -s absent/seed", mpirun)
+    assert process.returncode == 2
+    assert "cannot write absent/seed" in process.stderr
 
 
 def test_a_scan_rises_by_one_at_one_error(folder):

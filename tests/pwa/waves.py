@@ -21,8 +21,8 @@ class Folder:
                 if file.is_file():
                     shutil.copy(file, path)
 
-    def attempt(self, words):
-        command = [PROGRAM, "pwa", *words.split(), "--json", "result.json"]
+    def attempt(self, words, launcher=()):
+        command = [*launcher, PROGRAM, "pwa", *words.split(), "--json", "result.json"]
         return subprocess.run(command, cwd=self.path, capture_output=True, text=True, timeout=900)
 
     def run(self, words):

@@ -1,6 +1,7 @@
 #include "pwa/fit/event_sum.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "graph/derivative.hpp"
 #include "pwa/fit/sums.hpp"
@@ -40,8 +41,10 @@ graph::Kernel fold_kernel(std::size_t capacity, std::size_t columns) {
 }  // namespace
 
 EventSum::EventSum(const Model& model, std::size_t particles, Target target,
-                   std::span<const std::size_t> varying, const std::function<Real(const Point&)>& term)
-    : target_(target),
+                   std::span<const std::size_t> varying, const std::function<Real(const Point&)>& term,
+                   std::shared_ptr<device::Communicator> ranks)
+    : ranks_(std::move(ranks)),
+      target_(target),
       count_(varying.size()),
       stages_(split(model, particles, varying, term)),
       first_stage_(backend::compile(stages_.first(), target)),
@@ -77,7 +80,10 @@ EventSum::Summand EventSum::compile_summand(bool is_second_order) const {
 }
 
 void EventSum::add(const Events& events) {
-  pending_.append(events);
+  const auto start_of = [&](std::size_t rank) { return events.size() * rank / ranks_->size(); };
+  std::vector<std::size_t> share(start_of(ranks_->rank() + 1) - start_of(ranks_->rank()));
+  std::iota(share.begin(), share.end(), start_of(ranks_->rank()));
+  pending_.append(events.pick(share));
   if (pending_.size() >= events_per_launch(target_)) stage_pending();
 }
 
@@ -142,6 +148,7 @@ Derivatives EventSum::at(std::span<const double> values, bool with_hessian) {
   std::vector<double> total(size);
   for (const std::vector<double>& sums : partial)
     std::ranges::transform(total, sums, total.begin(), std::plus{});
+  sum_over_ranks(*ranks_, total);
   const auto value = total.begin() + static_cast<std::ptrdiff_t>(count_);
   return {*value, {total.begin(), value}, {value + 1, total.end()}};
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "device/communicator.hpp"
 #include "graph/stages.hpp"
 #include "pwa/event_kernel.hpp"
 #include "pwa/fit/derivatives.hpp"
@@ -12,10 +13,13 @@ namespace ampforge::pwa {
 class EventSum {
  public:
   EventSum(const Model& model, std::size_t particles, backend::Target target,
-           std::span<const std::size_t> varying, const std::function<Real(const Point&)>& term);
+           std::span<const std::size_t> varying, const std::function<Real(const Point&)>& term,
+           std::shared_ptr<device::Communicator> ranks = device::alone());
 
+  /// All ranks add the same events, and each keeps its share.
   void add(const Events& events);
   void clear();
+  /// Collective.
   [[nodiscard]] Derivatives at(std::span<const double> values, bool with_hessian);
 
  private:
@@ -31,6 +35,7 @@ class EventSum {
   void accumulate(const Summand& summand, const backend::Batch& staged, std::span<const double> parameters,
                   Workspace& space, std::span<double> sums);
 
+  std::shared_ptr<device::Communicator> ranks_;
   backend::Target target_;
   std::size_t count_;  ///< Of varying variables.
   graph::Stages stages_;

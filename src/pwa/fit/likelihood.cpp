@@ -56,13 +56,15 @@ std::vector<std::size_t> find_varying(const Configuration& configuration, std::o
 }  // namespace
 
 ReactionLikelihood::ReactionLikelihood(const Model& model, const Reaction& reaction, backend::Target target,
-                                       std::span<const std::size_t> varying, Warnings& warnings)
+                                       std::span<const std::size_t> varying, Warnings& warnings,
+                                       const std::shared_ptr<device::Communicator>& ranks)
     : model_(model),
       reaction_(reaction),
       data_(load_sample(sample_of(reaction, "data"), reaction.particles.size())),
       integrator_(model, reaction, shape_variables(model.configuration(), reaction, varying)),
-      logarithms_(model, reaction.particles.size(), target, varying,
-                  [&](const Point& point) { return log(model.intensity(reaction, point)); }) {
+      logarithms_(
+          model, reaction.particles.size(), target, varying,
+          [&](const Point& point) { return log(model.intensity(reaction, point)); }, ranks) {
   const std::size_t particles = reaction.particles.size();
   if (data_.size() == 0) sample_of(reaction, "data").fail("the sample has no events");
   if (reaction.samples.contains("bkgnd")) {
@@ -88,9 +90,10 @@ ReactionLikelihood::ReactionLikelihood(const Model& model, const Reaction& react
     }));
     return;
   }
-  expectation_.emplace(model, particles, target, varying, [&](const Point& point) {
-    return model.intensity(reaction, point) / integrals.generated_events;
-  });
+  expectation_.emplace(
+      model, particles, target, varying,
+      [&](const Point& point) { return model.intensity(reaction, point) / integrals.generated_events; },
+      ranks);
   read_sample(sample_of(reaction, "accmc"), particles,
               [&](const Events& events) { expectation_->add(events); });
 }
@@ -153,7 +156,8 @@ Derivatives ReactionLikelihood::at(std::span<const double> values, bool with_hes
   return total;
 }
 
-Likelihood::Likelihood(const Model& model, backend::Target target, std::optional<std::size_t> also_varying)
+Likelihood::Likelihood(const Model& model, backend::Target target, std::optional<std::size_t> also_varying,
+                       const std::shared_ptr<device::Communicator>& ranks)
     : model_(model),
       varying_(find_varying(model.configuration(), also_varying)),
       penalty_(
@@ -161,7 +165,7 @@ Likelihood::Likelihood(const Model& model, backend::Target target, std::optional
   for (const Reaction& reaction : model.configuration().reactions) {
     if (reaction.amplitudes.empty())
       throw InputError("{}: {} has no amplitudes", reaction.place, reaction.name);
-    reactions_.emplace_back(model, reaction, target, varying_, warnings_);
+    reactions_.emplace_back(model, reaction, target, varying_, warnings_, ranks);
   }
 }
 

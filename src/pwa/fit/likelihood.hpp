@@ -11,7 +11,8 @@ namespace ampforge::pwa {
 class ReactionLikelihood {
  public:
   ReactionLikelihood(const Model& model, const Reaction& reaction, backend::Target target,
-                     std::span<const std::size_t> varying, Warnings& warnings);
+                     std::span<const std::size_t> varying, Warnings& warnings,
+                     const std::shared_ptr<device::Communicator>& ranks);
 
   [[nodiscard]] Derivatives at(std::span<const double> values, bool with_hessian);
   /// Replaces the data and the background by samples drawn from them with replacement; a seed of 0 restores
@@ -46,7 +47,9 @@ class ReactionLikelihood {
 class Likelihood {
  public:
   /// Reads the samples. The variables that are not fixed vary, and `also_varying` too.
-  Likelihood(const Model& model, backend::Target target, std::optional<std::size_t> also_varying = {});
+  /// The ranks share the events, must make the same calls, and get the same bits.
+  Likelihood(const Model& model, backend::Target target, std::optional<std::size_t> also_varying = {},
+             const std::shared_ptr<device::Communicator>& ranks = device::alone());
 
   [[nodiscard]] Derivatives at(std::span<const double> values, bool with_hessian = false);
 
