@@ -10,7 +10,7 @@
 #include "core/error.hpp"
 
 namespace ampforge::amplitude {
-namespace {
+inline namespace tensor_network {
 
 using Number = std::complex<double>;
 
@@ -73,7 +73,7 @@ std::vector<int> shared_indices(const Tensor& a, const Tensor& b) {
   return shared;
 }
 
-}  // namespace
+}  // namespace tensor_network
 
 class Contraction::Compiler {
  public:

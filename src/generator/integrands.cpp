@@ -67,7 +67,7 @@ Integrands::Integrands(const model::Model& model, const process::Definition& def
   const double trials_per_event = std::pow(4, definition.final.size() - 1);
   // A GPU takes seconds to compile each integrand, so a process with many must be that much longer to repay
   // it.
-  const double start_ups = std::max(1.0, static_cast<double>(size()) / 2);
+  const auto start_ups = static_cast<double>(size());
   setup_.target =
       backend::choose_target(device, static_cast<double>(setup_.settings.nevents) * trials_per_event *
                                          (dearest + trial_operations) / start_ups);

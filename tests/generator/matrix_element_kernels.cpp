@@ -21,7 +21,10 @@ TEST_P(Kernels, AgreeForEveryStrategyWithAndWithoutSelection) {
   for (const Strategy& strategy :
        {Strategy{.tabled = false, .block_helicities = 1}, Strategy{.tabled = true},
         Strategy{.tabled = true, .block_helicities = 1, .fused_colours = 1, .squares_per_task = 1},
-        Strategy{.tabled = true, .block_helicities = 8, .fused_colours = 6, .wave_blocks = 3}}) {
+        Strategy{.tabled = true, .block_helicities = 8, .fused_colours = 6, .wave_blocks = 3},
+        Strategy{
+            .tabled = true, .fused_colours = 1, .recomputed_legs = 2, .fermion_weight = 2, .regular = true},
+        Strategy{.tabled = true, .fermion_weight = 8, .inlined_legs = 2, .regular = true}}) {
     for (const bool selects : {false, true})
       expect_close(process(points, {{.selects = selects}, strategy}), expected, 1e-11);
   }
