@@ -93,13 +93,9 @@ def test_errors_describe_the_spread_between_seeds(generate, name):
     row = next(row for row in ROWS if row["name"] == name)
     process = row["process"]
     results = [generate(process, "--seed", seed, events=1000).result for seed in range(1, 51)]
+    precise = generate(process, "--seed", 51, events=1000000, output="/dev/null").result
     # The centre must be known far better than one run knows it.
-    if row["quadrature_pb"] != "-":
-        centre = float(row["quadrature_pb"])
-    else:
-        centre = generate(process, "--seed", 51, events=4000000, output="/dev/null").result[
-            "cross_section_pb"
-        ]
+    centre = precise["cross_section_pb"] if row["quadrature_pb"] == "-" else float(row["quadrature_pb"])
     pulls = [(r["cross_section_pb"] - centre) / r["error_pb"] for r in results]
     assert 0.7 < statistics.stdev(pulls) < 1.3
     assert abs(statistics.mean(pulls)) < 0.5
