@@ -17,8 +17,7 @@ enum class Precision : std::uint8_t { f64, mixed, f32 };
 
 /// What a matrix-element kernel computes.
 struct Options {
-  /// The incoming particles move along z, the first of two forwards and the second backwards. One alone is at
-  /// rest.
+  /// The incoming particles move along z, the first of two forwards and the second backwards.
   bool beams_along_z = true;
   bool t_channel_widths = true;
   /// Also draws a helicity configuration and a colour flow, which takes the helicity basis and about thrice

@@ -11,6 +11,7 @@
 #include "device/threads.hpp"
 #include "generator/divergences.hpp"
 #include "generator/scales.hpp"
+#include "process/diagrams.hpp"
 
 namespace ampforge::generator {
 namespace {
@@ -91,6 +92,14 @@ void Integrands::add_group(const process::Group& group) {
     part->members.push_back(member);
   }
   if (parts.empty()) return;
+  // Each diagram may become a channel with a grid of its own.
+  constexpr double most_diagrams = 100'000;
+  if (const double diagrams = count_diagrams(group.recursion); diagrams > most_diagrams) {
+    throw InputError(
+        "'{}' has {:.0f} diagrams, and the limit for events is {:.0f}; take fewer particles or lower "
+        "coupling orders",
+        describe(setup_.model, group.recursion.legs), diagrams, most_diagrams);
+  }
   const amplitude::MatrixElement matrix_element(setup_.model, group.recursion);
   for (Part& part : parts) {
     integrands_.emplace_back(setup_, static_cast<int>(size()), matrix_element, std::move(part.members),

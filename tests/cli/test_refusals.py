@@ -43,3 +43,13 @@ def test_a_bad_output_path_is_refused(try_generate):
     assert run.process.returncode == 2
     assert "missing/events.lhe" in run.process.stderr
     assert list(run.folder.iterdir()) == []
+
+
+def test_an_infinite_weight_ends_the_run_without_a_file(generate, try_generate, tmp_path):
+    header = generate("g g > t t~ h", events=1, output="events.lhe").path.read_text()
+    card = re.search("<slha>(.*)</slha>", header, re.DOTALL)[1]
+    (tmp_path / "card.dat").write_text(re.sub(r"\S+ # ymt\n", "1e200\n", card))
+    run = try_generate("g g > t t~ h", "--param-card", tmp_path / "card.dat", events=100)
+    assert run.process.returncode == 1
+    assert "is infinite" in run.process.stderr
+    assert list(run.folder.iterdir()) == []
