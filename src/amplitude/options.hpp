@@ -4,6 +4,7 @@
 #include <optional>
 #include <string_view>
 
+#include "amplitude/strategy.hpp"
 #include "graph/block.hpp"
 
 namespace ampforge::amplitude {
@@ -32,28 +33,6 @@ struct Options {
   [[nodiscard]] graph::Type current_type() const {
     return precision == Precision::f64 ? graph::Type::f64 : graph::Type::f32;
   }
-};
-
-/// How it is computed. No choice changes the result beyond rounding.
-struct Strategy {
-  bool tabled = false;
-  /// A task covers about this many helicity configurations at once.
-  int block_helicities = 4;
-  /// Currents with at most this many colour components are one task.
-  int fused_colours = 2;
-  /// Squares of the colour sum in one task.
-  int squares_per_task = 3;
-  /// Helicity blocks in one wave: more give a GPU more rows to share out, and take more memory.
-  int wave_blocks = 1;
-  /// The largest currents are made again for each helicity of this many legs, in place of being kept.
-  int recomputed_legs = 0;
-  /// How many bosons a fermion counts for when diagrams are cut in the middle. Many keep the cut on a fermion
-  /// line.
-  int fermion_weight = 1;
-  /// An amputated current is not stored if the current that closes it has at most this many legs.
-  int inlined_legs = 0;
-  /// Trades arithmetic for fewer routines; see `make_regular`.
-  bool regular = false;
 };
 
 /// The kernel reads batch 0 and writes batch 1.
