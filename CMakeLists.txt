@@ -29,7 +29,8 @@ if(AMPFORGE_TESTS)
 endif()
 
 # Lower folders first.
-foreach(folder core device graph backend kinematics model process amplitude sampling io generator pwa pme cli)
+foreach(folder core device graph backend kinematics model process amplitude sampling io generator widths script
+               pwa pme cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
     add_subdirectory(src/${folder})
   endif()
