@@ -6,7 +6,15 @@
 #include <numeric>
 #include <tuple>
 
+#include "process/subprocesses.hpp"
+
 namespace ampforge::process {
+
+struct Recipe {
+  std::vector<Leg> legs;
+  std::vector<OrderLimit> limits;
+};
+
 namespace {
 
 /// Summed over particles, this identifies their multiset: a clash has a chance of 2^-64.
@@ -220,8 +228,15 @@ Recursion RecursionBuilder::build(const std::vector<Leg>& legs, std::vector<Orde
                   [&](const Closing& closing) { return !within(recursion, closing, tag, selecting[tag]); });
   }
   drop_unused_currents(recursion);
+  recursion.recipe = std::make_shared<Recipe>(Recipe{legs, selecting});
+  recursion.symmetry_factor = symmetry_factor(legs);
   recursion.limits = std::move(selecting);
   return recursion;
+}
+
+Recursion build_recursion(const model::Model& model, const std::shared_ptr<const Recipe>& recipe,
+                          int fermion_weight) {
+  return RecursionBuilder(model).build(recipe->legs, recipe->limits, fermion_weight);
 }
 
 std::optional<int> RecursionBuilder::lowest_weighted_order(const std::vector<Leg>& legs) const {

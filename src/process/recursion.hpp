@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <unordered_map>
@@ -17,7 +18,24 @@ using Subset = std::uint32_t;
 struct Leg {
   int particle = 0;
   bool incoming = false;
+  Polarisation helicities;  ///< Those that are summed, or averaged if it is incoming. Empty for all.
+  int parent = -1;          ///< The index into Recursion::resonances of what decays to it, or -1.
+
+  [[nodiscard]] bool from_decay() const { return parent >= 0; }
+  /// The matrix element is symmetric in equal final legs.
+  bool operator==(const Leg&) const = default;
 };
+
+/// An s-channel propagator.
+struct Resonance {
+  Subset subset = 0;  ///< The final legs that it decays to.
+  int particle = 0;
+
+  bool operator==(const Resonance&) const = default;
+};
+
+/// What a recursion is built from: the legs and selections of the production and of each decay.
+struct Recipe;
 
 /// A vertex that makes a current from smaller ones.
 struct Join {
@@ -36,26 +54,41 @@ struct Current {
   Subset subset = 0;
   int particle = 0;        ///< The outgoing particle that it stands for.
   bool amputated = false;  ///< It has no propagator.
-  std::vector<int> tags;   ///< Its orders, one for each limit that selects diagrams.
+  std::vector<int> tags;   ///< What keeps currents of one particle apart: orders and s-channels.
   std::vector<Join> joins;
+  /// Of a polarised particle that decays: its propagator's numerator holds only these. Empty for all.
+  Polarisation helicities;
 };
 
 /// A current times an amputated current of all other legs.
 struct Closing {
   int current = 0;
   int amputated = 0;
+  int part = 0;  ///< The partial amplitude that it adds to.
 };
 
 /// All diagrams of a subprocess, as a table of currents.
 ///
 /// Each diagram is cut once, near its middle: at the largest branch of the vertex whose branches all hold at
-/// most half of the legs. So no propagator is ever applied to more than half of them.
+/// most half of the legs. So no propagator is ever applied to more than half of them. In a decay chain
+/// the production is cut in this way, and each decayed particle is one current, whatever its size.
 struct Recursion {
   std::vector<Leg> legs;
   std::vector<Current>
       currents;  ///< The legs themselves, then each current after those that it is made from.
   std::vector<Closing> closings;   ///< Empty if there is no diagram.
   std::vector<OrderLimit> limits;  ///< Those that select diagrams.
+
+  /// With squared orders, the amplitude has parts, and its square is the sum over `interferences` (i <= j) of
+  /// |A_i|^2 or 2 Re(A_i A_j*), which can be negative. With one part, that is the plain square.
+  int parts = 1;
+  std::vector<std::pair<int, int>> interferences{{0, 0}};
+
+  std::vector<Resonance> resonances;  ///< The decayed particles, each before its own products.
+  std::vector<Resonance> vetoed;      ///< Propagators of some diagrams that `$` keeps off shell.
+  /// The divisor for identical final particles. In a decay chain only equal decays count as identical.
+  double symmetry_factor = 1;
+  std::shared_ptr<const Recipe> recipe;
 
   [[nodiscard]] Subset all_legs() const { return (1U << legs.size()) - 1; }
   [[nodiscard]] int incoming() const { return legs[1].incoming ? 2 : 1; }
@@ -90,5 +123,10 @@ class RecursionBuilder {
   /// By the hash of the particles on a vertex's other legs.
   std::unordered_map<std::uint64_t, std::vector<Opening>> openings_;
 };
+
+/// The recipe's diagrams, with all its selections. In finding a diagram's middle, a fermion counts for
+/// `fermion_weight` bosons, which changes only the currents and closings.
+[[nodiscard]] Recursion build_recursion(const model::Model& model,
+                                        const std::shared_ptr<const Recipe>& recipe, int fermion_weight = 1);
 
 }  // namespace ampforge::process

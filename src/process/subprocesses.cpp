@@ -27,7 +27,18 @@ void check_assignments(const Definition& definition, std::size_t count) {
 [[noreturn]] void refuse_without_diagrams(const Model& model, const Definition& definition) {
   throw InputError(
       "process '{}' has no diagrams at tree level in the model {}; check its charges, flavours{}",
-      definition.text, model.name, definition.limits.empty() ? " and spins" : " and coupling orders");
+      definition.text, model.name,
+      definition.selection.limits.empty() ? " and spins" : " and coupling orders");
+}
+
+void refuse_unfinished(const Definition& definition) {
+  const Selection& selection = definition.selection;
+  if (definition.decays.empty() && selection.forbidden.empty() && selection.forbidden_s.empty() &&
+      selection.vetoed.empty() && selection.required.empty() &&
+      definition.text.find_first_of("{^") == std::string::npos)
+    return;
+  throw InputError("process '{}': decays, selections, polarisations and squared orders are not supported",
+                   definition.text);
 }
 
 /// Each set of final particles once, in the first order that the labels allow.
@@ -160,6 +171,7 @@ void check_colour_size(const Model& model, const Definition& definition, const s
 }  // namespace
 
 std::vector<Group> group_subprocesses(const Model& model, const Definition& definition) {
+  refuse_unfinished(definition);
   std::map<std::vector<int>, std::vector<Subprocess>> by_particles;
   for (Subprocess& subprocess : assignments(model, definition)) {
     check_colour_size(model, definition, subprocess.particles);
@@ -167,8 +179,8 @@ std::vector<Group> group_subprocesses(const Model& model, const Definition& defi
   }
 
   const RecursionBuilder builder(model);
-  std::vector<OrderLimit> limits = definition.limits;
-  if (definition.keeps_lowest_order()) {
+  std::vector<OrderLimit> limits = definition.selection.limits;
+  if (!definition.names_orders && definition.initial.size() == 2) {
     // One limit for all subprocesses: those that start at a higher order drop out.
     int lowest = INT_MAX;
     std::erase_if(by_particles, [&](const auto& entry) {
@@ -186,14 +198,24 @@ std::vector<Group> group_subprocesses(const Model& model, const Definition& defi
     Recursion recursion = builder.build(legs_of(particles, definition), limits);
     if (recursion.closings.empty()) continue;
     const auto [index, is_new] = group_index.try_emplace(fingerprint(recursion), groups.size());
-    if (is_new) groups.push_back({std::move(recursion)});
-    std::ranges::copy(members, std::back_inserter(groups[index->second].members));
+    const auto recipe = recursion.recipe;
+    if (is_new) groups.push_back({std::move(recursion), {}, definition.number});
+    for (const Subprocess& member : members)
+      groups[index->second].members.emplace_back(member).recipe = recipe;
   }
   if (groups.empty()) refuse_without_diagrams(model, definition);
   return groups;
 }
 
+std::vector<Group> group_subprocesses(const Model& model, std::span<const Definition> definitions) {
+  std::vector<Group> groups;
+  for (const Definition& definition : definitions)
+    std::ranges::move(group_subprocesses(model, definition), std::back_inserter(groups));
+  return groups;
+}
+
 Recursion single_subprocess(const Model& model, const Definition& definition) {
+  refuse_unfinished(definition);
   std::vector<int> particles;
   for (const auto* side : {&definition.initial, &definition.final}) {
     for (const std::vector<int>& label : *side) {
@@ -208,8 +230,8 @@ Recursion single_subprocess(const Model& model, const Definition& definition) {
   check_colour_size(model, definition, particles);
   const RecursionBuilder builder(model);
   const std::vector<Leg> legs = legs_of(particles, definition);
-  std::vector<OrderLimit> limits = definition.limits;
-  if (definition.keeps_lowest_order())
+  std::vector<OrderLimit> limits = definition.selection.limits;
+  if (!definition.names_orders && definition.initial.size() == 2)
     limits.push_back({OrderLimit::weighted, INT_MIN, builder.lowest_weighted_order(legs).value_or(-1)});
   Recursion recursion = builder.build(legs, limits);
   if (recursion.closings.empty()) refuse_without_diagrams(model, definition);

@@ -80,7 +80,7 @@ TEST(Process, IsReadAsPeopleTypeIt) {
 
 TEST(Process, IsRefusedWithItsCause) {
   for (const auto& [text, cause] : {
-           std::pair{"", "'>' is missing"},
+           std::pair{"", "no process is given"},
            {"g g t t~", "'>' is missing"},
            {"g g g > t t~", "one or two particles"},
            {"g g >", "too few"},
