@@ -1,4 +1,4 @@
-ampforge_folder(model USES core)
+ampforge_folder(model USES graph)
 
 # Embeds models/MODEL/FILE. A file NAME.ufo is the NAME.py of a UFO: data in Python's syntax, never run.
 file(GLOB model_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/models/*/*)

@@ -33,8 +33,17 @@ CardEntry parse_entry(const std::string& block, Words words, int line) {
 }
 
 /// The ratio, the number of daughters and their codes.
-bool is_branching_ratio(Words words) {
-  return words.size() > 2 && parse_number(words[0]) && parse_code(words[1]);
+std::optional<Branching> parse_branching(Words words) {
+  const std::optional<double> ratio = parse_number(words[0]);
+  const int count = words.size() > 2 ? parse_code(words[1]).value_or(0) : 0;
+  if (!ratio || count < 1 || std::ssize(words) - 2 < count) return std::nullopt;
+  Branching branching{*ratio, {}};
+  for (const std::string_view word : words.subspan(2, count)) {
+    const std::optional<int> code = parse_code(word);
+    if (!code) return std::nullopt;
+    branching.daughters.push_back(*code);
+  }
+  return branching;
 }
 
 }  // namespace
@@ -54,19 +63,26 @@ Card parse_card(std::string_view text, std::string place) {
     const std::vector<std::string_view> words = split_words(line.substr(0, line.find('#')));
     if (words.empty()) continue;
     const std::string head = lowercase(words[0]);
-    if (head == "block" && words.size() > 1 && lowercase(words[1]) != "decay") {
-      block = lowercase(words[1]);
+    const auto add_entry = [&](Words rest) {
+      card.entries.push_back(parse_entry(block, rest, number));
+      card.entries.back().comment = trim(line.substr(std::min(line.find('#'), line.size() - 1) + 1));
+    };
+    const std::optional<Branching> branching = block == "decay" ? parse_branching(words) : std::nullopt;
+    if ((head == "block" && words.size() > 1 && lowercase(words[1]) != "decay") || head == "xsection") {
+      block = head == "block" ? lowercase(words[1]) : head;
+      card.blocks.emplace_back(block, "");
     } else if (head == "decay" && words.size() > 2) {
       block = head;
-      card.entries.push_back(parse_entry(block, Words(words).subspan(1), number));
-    } else if (head == "xsection") {
-      block = head;
-    } else if (block.empty() || head == "block" || (block == "decay" && !is_branching_ratio(words))) {
+      add_entry(Words(words).subspan(1));
+    } else if (branching && !card.entries.back().key.code.empty()) {
+      card.decays[card.entries.back().key.code[0]].push_back(*branching);
+    } else if (block.empty() || head == "block" || block == "decay") {
       throw InputError("{}:{}: expected 'BLOCK name' or 'DECAY code width', not '{:.60}'", card.place, number,
                        trim(line));
-    } else if (block != "decay") {
-      card.entries.push_back(parse_entry(block, words, number));
+    } else {
+      add_entry(words);
     }
+    if (block != "decay") card.blocks.back().second += fmt::format("{}\n", line);
   }
   return card;
 }

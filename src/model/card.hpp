@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -23,12 +24,24 @@ struct CardEntry {
   CardKey key;
   std::string value;  ///< As written: blocks that a model does not use may hold any text.
   int line = 0;
+  std::string comment;
 };
 
-/// A card in the SUSY Les Houches Accord's format (hep-ph/0311123), without its branching ratios.
+/// A line of a decay table.
+struct Branching {
+  double ratio = 0;
+  std::vector<int> daughters;  ///< PDG codes.
+};
+
+using DecayTables = std::map<int, std::vector<Branching>>;  ///< By the parent's PDG code.
+
+/// A card in the SUSY Les Houches Accord's format (hep-ph/0311123).
 struct Card {
   std::string place;  ///< The file's name for messages.
   std::vector<CardEntry> entries;
+  DecayTables decays;
+  /// Each block's name with its lines as written, from its head on.
+  std::vector<std::pair<std::string, std::string>> blocks;
 
   [[nodiscard]] std::string where(const CardEntry& entry) const;
 };

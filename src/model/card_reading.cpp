@@ -27,8 +27,22 @@ bool is_accord_block(const std::string& block) {
 
 struct Given {
   const CardEntry* entry;
-  double value;
+  std::optional<double> value;  ///< Empty for `auto` or a scan.
+
+  [[nodiscard]] std::string text() const { return value ? fmt::format("{}", *value) : entry->value; }
 };
+
+bool is_near(double given, double value) {
+  return std::abs(given - value) <= card_precision * std::abs(value);
+}
+
+/// Whether a tied entry still has its default, and a comment that says that it follows another: ours, or
+/// MadGraph's "name : formula".
+bool is_left_as_written(const Given& given, const Input& input) {
+  const std::string& comment = given.entry->comment;
+  return given.value && is_near(*given.value, input.restriction_value) &&
+         (comment.find("tied to") != std::string::npos || comment.find(" : ") != std::string::npos);
+}
 
 /// A card's entries for the external parameters of one model, whatever the restriction.
 class CardValues {
@@ -48,19 +62,20 @@ class CardValues {
     for (int index = 0; Input & input : inputs) {
       const auto found = given_.find(input.key);
       if (input.source == index++) {
-        if (found != given_.end()) input.value = found->second.value;
+        if (found != given_.end()) assign(input, *found->second.entry);
         continue;
       }
       if (input.source != no_source) input.value = input.sign * inputs[input.source].value;
       if (found == given_.end()) continue;
       const Given& given = found->second;
-      if (std::abs(given.value - input.value) <= card_precision * std::abs(input.value)) continue;
+      if (given.value && is_near(*given.value, input.value)) continue;
+      if (input.source != no_source && is_left_as_written(given, input)) continue;
       const std::string rule =
           input.source == no_source
               ? fmt::format("fixes it to {}", input.value)
               : fmt::format("ties it to {}, which makes it {}", describe(inputs[input.source]), input.value);
       return fmt::format("{}: {} is {}, but the model's restriction {}", card_.where(*given.entry),
-                         describe(input), given.value, rule);
+                         describe(input), given.text(), rule);
     }
     return std::nullopt;
   }
@@ -80,9 +95,7 @@ class CardValues {
                      card_.place, fmt::join(missing, ", "));
   }
 
-  [[nodiscard]] std::string describe(const Input& input) const {
-    return fmt::format("{} ({})", to_string(input.key), ufo_.parameters[input.parameter].name);
-  }
+  [[nodiscard]] std::string describe(const Input& input) const { return model::describe(ufo_, input); }
 
  private:
   void add(const CardEntry& entry) {
@@ -101,26 +114,27 @@ class CardValues {
     }
   }
 
-  [[nodiscard]] double number(const CardEntry& entry) const {
-    if (const std::optional<double> value = parse_number(entry.value)) return *value;
-    if (lowercase(entry.value).starts_with("auto")) {
-      throw InputError("{}: automatic widths are not supported; give {} in GeV", card_.where(entry),
-                       to_string(entry.key));
+  void assign(Input& input, const CardEntry& entry) const {
+    try {
+      input.assign(entry.value);
+    } catch (const InputError& error) {
+      throw InputError("{}: {}", card_.where(entry), error.what());
     }
-    throw InputError("{}: expected a code and a number in block {}, but '{:.60}' is no number",
-                     card_.where(entry), entry.key.block, entry.value);
+  }
+
+  /// Empty for `auto` or a scan.
+  [[nodiscard]] std::optional<double> number(const CardEntry& entry) const {
+    Input input{.key = entry.key};
+    assign(input, entry);
+    return input.open.empty() ? std::optional(input.value) : std::nullopt;
   }
 
   void add_value(const CardEntry& entry) {
-    const double value = number(entry);
-    if (entry.key.block == "decay" && value < 0) {
-      throw InputError("{}: {} is negative, which a width cannot be", card_.where(entry),
-                       to_string(entry.key));
-    }
+    const std::optional<double> value = number(entry);
     const Given& first = given_.try_emplace(entry.key, Given{&entry, value}).first->second;
-    if (first.value != value) {
+    if (value ? first.value != value : lowercase(first.entry->value) != lowercase(entry.value)) {
       throw InputError("{}: {} is {} here but {} on line {}; keep one", card_.where(entry),
-                       to_string(entry.key), value, first.value, first.entry->line);
+                       to_string(entry.key), Given{&entry, value}.text(), first.text(), first.entry->line);
     }
   }
 
@@ -132,8 +146,7 @@ class CardValues {
       throw InputError("{}: expected a code and a number in block {}, not '{:.60}'", where, key.block,
                        entry.value);
     }
-    const double value = number(entry);
-    if (value == 0) return;
+    if (number(entry) == 0.0) return;
     if ((key.block == "mass" || key.block == "decay") && key.code.size() == 1) {
       if (std::ranges::count(ufo_.gauge_codes, key.code[0]) != 0) return;
       const auto particle = std::ranges::find(ufo_.particles, key.code[0], &Particle::pdg);
@@ -143,7 +156,7 @@ class CardValues {
         if (parameter.key) return check_shared(entry, *parameter.key);
         if (parameter.name != "ZERO") return;
         throw InputError("{}: {} is {}, but model {} has it zero for {} under every restriction; set it to 0",
-                         where, to_string(key), value, files_.name, particle->name);
+                         where, to_string(key), entry.value, files_.name, particle->name);
       }
     }
     throw InputError(
@@ -155,7 +168,9 @@ class CardValues {
   void check_shared(const CardEntry& entry, const CardKey& source) const {
     const auto found = std::ranges::find(card_.entries, source, &CardEntry::key);
     if (found == card_.entries.end()) return;
-    if (std::abs(number(*found) - number(entry)) <= card_precision * std::abs(number(entry))) return;
+    const std::optional<double> own = number(entry);
+    const std::optional<double> other = number(*found);
+    if (!other || (own && is_near(*other, *own))) return;
     throw InputError("{}: model {} takes {} from {}; make the two equal", card_.where(entry), files_.name,
                      to_string(entry.key), to_string(source));
   }
@@ -183,9 +198,11 @@ std::string tightest_restriction(const Ufo& ufo, const ModelFiles& files, const 
 
 }  // namespace
 
-std::vector<Input> inputs_from_card(const Ufo& ufo, const ModelChoice& choice, const Card& card) {
+std::vector<Input> inputs_from_card(const RestrictedModel& source, const Card& card) {
+  const Ufo& ufo = source.ufo;
+  const ModelChoice& choice = source.choice;
   const CardValues values(ufo, choice.files, card);
-  std::vector<Input> inputs = restricted_inputs(ufo, choice.files, choice.restriction);
+  std::vector<Input> inputs = source.inputs;
   values.check_complete(inputs);
   if (const std::optional<std::string> conflict = values.apply(inputs)) {
     throw InputError("{}; change the entry, or use the model {}-{}", *conflict, choice.files.name,

@@ -161,17 +161,14 @@ class ModelBuilder {
 
 }  // namespace
 
+Model build_model(const RestrictedModel& source, const std::vector<Input>& inputs) {
+  return ModelBuilder(source.ufo, inputs, source.name).build();
+}
+
 Model load_model(std::string_view name, const std::optional<std::filesystem::path>& param_card) {
-  const ModelChoice choice = find_model(name);
-  const Ufo ufo = read_ufo(choice.files);
-  const std::vector<Input> inputs =
-      param_card ? inputs_from_card(ufo, choice, parse_card(read_bounded(*param_card), param_card->string()))
-                 : default_inputs(ufo, choice);
-  const bool is_plain = choice.restriction == choice.files.restrictions().front();
-  Model model =
-      ModelBuilder(ufo, inputs, choice.files.name + (is_plain ? "" : "-" + choice.restriction)).build();
-  model.param_card = write_card(ufo, inputs, model);
-  return model;
+  ParamCard card(name);
+  if (param_card) card.read_file(*param_card);
+  return card.model();
 }
 
 }  // namespace ampforge::model

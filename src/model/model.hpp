@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <complex>
 #include <filesystem>
 #include <memory>
@@ -12,6 +13,9 @@ namespace ampforge::model {
 
 /// Index into Model::parameters of a mass or width that is identically zero.
 constexpr int no_parameter = -1;
+/// In place of an index into Model::formulae or Model::propagators.
+constexpr int no_formula = -1;
+constexpr int standard_propagator = -1;
 
 /// Particle and antiparticle are separate entries.
 struct Particle {
@@ -24,7 +28,8 @@ struct Particle {
   int mass = no_parameter;
   int width = no_parameter;
   bool propagates = true;
-  std::string unsupported;  ///< Why no amplitude can hold it (a custom propagator, say), or empty.
+  std::string unsupported;               ///< Why no amplitude can hold it, or empty.
+  int propagator = standard_propagator;  ///< Index into Model::propagators.
 };
 
 /// One named tensor as the UFO writes it, such as Gamma(3,2,-1), P(-1,2) or f(1,2,3).
@@ -54,7 +59,7 @@ struct Vertex {
   std::vector<int> particles;  ///< In the UFO's order.
   std::vector<VertexTerm> terms;
   std::vector<int> orders;  ///< One power per Model::orders.
-  std::string unsupported;  ///< Why no amplitude can hold it (a form factor, say), or empty.
+  std::string unsupported;  ///< Why no amplitude can hold it, or empty.
 };
 
 struct CouplingOrder {
@@ -63,13 +68,39 @@ struct CouplingOrder {
   int expansion_order = 99;
 };
 
-/// The value is `factor` times g_s^`strong_power`, with g_s = sqrt(4 pi alpha_s).
+struct FormulaStep;
+
+/// A complex function of an event's alpha_s, scale and products of momenta; see model/tracing.hpp.
+struct EventFormula {
+  std::shared_ptr<const std::vector<FormulaStep>> steps;
+  int shape = 0;  ///< Equal for formulae of one model that differ in `constants` alone.
+  std::vector<std::complex<double>> constants;  ///< What depends on the param card.
+  bool reads_momenta = false;
+  bool reads_alpha_s = false;
+  bool reads_scale = false;
+};
+
+/// The value is `factor` times g_s^`strong_power`, with g_s = sqrt(4 pi alpha_s), times the formula if there
+/// is one. Form factors are part of it, so that a Lorentz structure is always a polynomial.
 struct Coupling {
   std::string name;
   std::complex<double> factor;
-  std::optional<int>
-      strong_power;        ///< Empty if it is no power of g_s; `factor` is then its value at the card's aS.
-  bool is_number = false;  ///< `factor` depends on no entry of the param card.
+  /// Empty if the formula reads alpha_s or the scale; it is then all the dependence on them.
+  std::optional<int> strong_power;
+  bool is_number = false;    ///< There is no formula, and `factor` depends on no entry of the param card.
+  int formula = no_formula;  ///< Index into Model::formulae. It reads the momenta of the vertex's legs.
+};
+
+/// A model's own propagator: i times the sum of each tensor times its formula, which holds the denominator.
+/// The tensors' free indices are the UFO's: 1 and 2, and for spin 2 also 51 and 52, with the pairs (1, 51)
+/// and (2, 52) at the two ends. The momentum is that of leg 1, as in P(2,1); a fermion's runs along its
+/// arrow.
+struct Propagator {
+  struct Term {
+    TensorSum tensor;
+    int formula = 0;  ///< Index into Model::formulae.
+  };
+  std::vector<Term> terms;
 };
 
 struct Parameter {
@@ -92,6 +123,10 @@ struct Model {
   std::vector<CouplingOrder> orders;
   std::vector<Coupling> couplings;
   std::vector<Parameter> parameters;
+  std::vector<EventFormula> formulae;
+  std::vector<Propagator> propagators;
+  /// The couplings hold complex masses. So must every propagator, in its numerator too and in any channel.
+  bool complex_mass_scheme = false;
   double alpha_s = 0;      ///< The card's aS.
   double alpha_qed = 0;    ///< 1 / aEWM1, or the model's aEW; 0 if it has neither.
   std::string param_card;  ///< A complete SLHA card of the values in use, dependent masses included.
@@ -101,11 +136,18 @@ struct Model {
     return parameter == no_parameter ? 0 : parameters[parameter].value.real();
   }
 
+  /// [GeV]. A Majorana fermion's mass parameter can be negative; this cannot.
+  [[nodiscard]] double mass(const Particle& particle) const { return std::abs(value(particle.mass)); }
+  [[nodiscard]] double mass(int particle) const { return mass(particles[particle]); }
+  [[nodiscard]] double width(const Particle& particle) const { return std::abs(value(particle.width)); }
+  [[nodiscard]] double width(int particle) const { return width(particles[particle]); }
+
   /// Index of the particle with this name, in any letter case.
   [[nodiscard]] std::optional<int> find_particle(std::string_view particle_name) const;
 };
 
 /// `name` is NAME[-RESTRICTION] or DIR[-RESTRICTION]. A NAME is built in or on AMPFORGE_MODEL_PATH.
+/// A card with `auto` widths needs widths/automatic.hpp.
 [[nodiscard]] Model load_model(std::string_view name,
                                const std::optional<std::filesystem::path>& param_card = {});
 

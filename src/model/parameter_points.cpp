@@ -56,6 +56,13 @@ void derive(const Ufo& ufo, std::span<Scope> scopes) {
 
 }  // namespace
 
+Scope card_scope(const Ufo& ufo, const std::vector<Input>& inputs) {
+  Scope scope{&ufo.functions};
+  for (const Input& input : inputs) scope.values[ufo.parameters[input.parameter].name] = input.value;
+  derive(ufo, {&scope, 1});
+  return scope;
+}
+
 ParameterPoints::ParameterPoints(const Ufo& ufo, const std::vector<Input>& inputs) {
   for (std::size_t point = 0; point < point_count; ++point) {
     scopes_[point].functions = &ufo.functions;

@@ -8,6 +8,9 @@
 
 namespace ampforge::model {
 
+/// The parameters at the card's values.
+[[nodiscard]] Scope card_scope(const Ufo& ufo, const std::vector<Input>& inputs);
+
 /// A model's parameters at the card's values and at a few other points. Comparing a formula's values among
 /// them shows what it depends on, and which formulae are the same function, without any algebra.
 class ParameterPoints {

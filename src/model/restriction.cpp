@@ -1,9 +1,9 @@
 #include <cmath>
-#include <limits>
 #include <map>
 
 #include "core/text.hpp"
 #include "model/inputs.hpp"
+#include "model/particle_names.hpp"
 
 namespace ampforge::model {
 namespace {
@@ -23,7 +23,8 @@ void read_values(std::vector<Input>& inputs, const Card& card) {
     if (!value && !lowercase(entry.value).starts_with("auto")) {
       throw InputError("{}: '{}' is no number", card.where(entry), entry.value);
     }
-    input.value = value.value_or(std::numeric_limits<double>::quiet_NaN());
+    input.value = value.value_or(1);
+    if (!value) input.open = "auto";
   }
 }
 
@@ -32,11 +33,12 @@ void read_values(std::vector<Input>& inputs, const Card& card) {
 void fix_and_tie(std::vector<Input>& inputs) {
   std::map<std::pair<std::string, double>, int> first_with_size;
   for (Input& input : inputs) {
+    if (!input.open.empty()) continue;
     if (input.value == 0 || input.value == 1) {
       input.source = no_source;
     } else if (input.value == free_zero || input.value == free_one) {
       input.value = std::round(input.value);
-    } else if (input.key.block != "decay" && !std::isnan(input.value)) {
+    } else if (input.key.block != "decay") {
       input.source =
           first_with_size.try_emplace({input.key.block, std::abs(input.value)}, input.source).first->second;
       input.sign = input.value / inputs[input.source].value;
@@ -64,17 +66,50 @@ std::vector<Input> restricted_inputs(const Ufo& ufo, const ModelFiles& files,
   return inputs;
 }
 
-std::vector<Input> default_inputs(const Ufo& ufo, const ModelChoice& choice) {
-  const ModelFiles& files = choice.files;
-  const std::string file = "param_" + choice.restriction + ".dat";
-  if (files.has(file)) return inputs_from_card(ufo, choice, parse_card(files.read(file), files.place(file)));
-  std::vector<Input> inputs = restricted_inputs(ufo, files, choice.restriction);
-  for (const Input& input : inputs) {
-    if (!std::isnan(input.value)) continue;
-    throw InputError("model {} leaves {} automatic, which is not supported; give a param card with its value",
-                     files.name, to_string(input.key));
+RestrictedModel read_restricted_model(std::string_view name, const ModelOptions& options) {
+  if (options.complex_mass_scheme) throw InputError("the complex-mass scheme is not supported");
+  RestrictedModel model{.choice = find_model(name), .options = options};
+  const auto& [files, restriction] = model.choice;
+  model.name = files.name + (restriction == files.restrictions().front() ? "" : "-" + restriction);
+  model.ufo = read_ufo(files);
+  if (!options.keeps_particle_names) apply_standard_names(model.ufo.particles);
+  model.inputs = restricted_inputs(model.ufo, files, restriction);
+  const std::string file = "param_" + restriction + ".dat";
+  model.defaults = files.has(file) ? inputs_from_card(model, parse_card(files.read(file), files.place(file)))
+                                   : model.inputs;
+  return model;
+}
+
+void update_tied(std::vector<Input>& inputs) {
+  for (Input& input : inputs) {
+    if (input.source != no_source) input.value = input.sign * inputs[input.source].value;
   }
-  return inputs;
+}
+
+std::string describe(const Ufo& ufo, const Input& input) {
+  return fmt::format("{} ({})", to_string(input.key), ufo.parameters[input.parameter].name);
+}
+
+void Input::assign(std::string_view text) {
+  const std::string lower = lowercase(text);
+  const bool is_width = key.block == "decay";
+  if (const std::optional<double> number = parse_number(text)) {
+    if (is_width && *number < 0) throw InputError("{} is negative, which a width cannot be", to_string(key));
+    value = *number;
+    open.clear();
+  } else if (lower.starts_with("scan") && lower.find(':') != std::string::npos) {
+    open = text;
+  } else if (!lower.starts_with("auto")) {
+    throw InputError("expected a code and a number in block {}, but '{:.60}' is no number", key.block, text);
+  } else if (!is_width) {
+    throw InputError("only a width can be automatic; give {} a number", to_string(key));
+  } else if (lower != "auto") {
+    throw InputError("widths are computed at leading order alone; write 'auto' or a number for '{:.60}'",
+                     text);
+  } else {
+    open = lower;
+    if (value == 0) value = 1;  // So that the particle is provisionally unstable.
+  }
 }
 
 }  // namespace ampforge::model

@@ -7,7 +7,6 @@
 
 #include "core/text.hpp"
 #include "model/declarations.hpp"
-#include "model/particle_names.hpp"
 
 namespace ampforge::model {
 namespace {
@@ -68,7 +67,6 @@ class UfoBuilder {
         }
       }
     }
-    apply_standard_names(ufo_.particles);
     return std::move(ufo_);
   }
 

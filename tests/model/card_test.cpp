@@ -49,7 +49,7 @@ TEST(Card, SpellingAndHarmlessExtrasChangeNothing) {
   for (const std::string& card :
        {windows, lowercase(changed_card()), edited_card("1.725000e+02", "+1.725D2"),
         edited_card("Block YUKAWA", "BLOCK yukawa Q= 91.2"), changed_card() + "Block mass\n 6 172.5\n 1 0",
-        changed_card() + "BLOCK SPINFO\n 1 Some program\nBLOCK QNUMBERS 99\n 1 0\n 2 1\nBLOCK loop\n 1 91",
+        changed_card() + "BLOCK QNUMBERS 99\n 1 0\n 2 1",
         changed_card() + "BLOCK SMINPUTS\n 4 91.2\nXSECTION 13000 2212 2212 2 6 -6\n 0 0 0 1 1 0 5.0 x"}) {
     EXPECT_EQ(load_with_card("sm", card).param_card, expected);
   }
@@ -70,7 +70,7 @@ TEST(Card, FaultsAreNamed) {
            {edited_card("Block YUKAWA", "Block YUKAVA"), "did you mean 'yukawa'"},
            {changed_card() + "Block mass\n 66 175", "no parameter mass 66"},
            {changed_card() + "Block mass\n 2 0.002", "zero for u under every restriction"},
-           {edited_card("1.330000e+00", "Auto"), "automatic widths"},
+           {edited_card("1.330000e+00", "Auto"), "decay 6 (WT) is 'auto'"},
            {edited_card("1.330000e+00", "-1"), "negative"},
            {edited_card("1.725000e+02", "172,5"), "'172,5' is no number"},
            {edited_card("1.725000e+02", "nan"), "'nan' is no number"},

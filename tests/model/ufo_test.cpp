@@ -203,7 +203,7 @@ TEST_F(ToyUfo, RestrictionsTieEqualAndOppositeEntriesButNotWidths) {
 TEST_F(ToyUfo, AnAutomaticWidthNeedsACard) {
   const std::string card = load().param_card;
   add("restrict_default.dat", "DECAY 9000001 Auto\n");
-  EXPECT_THAT(load_refusal(), HasSubstr("decay 9000001 automatic"));
+  EXPECT_THAT(load_refusal(), HasSubstr("decay 9000001 (W2) is 'auto'"));
   add("param_default.dat", card);
   const Model toy = load();
   EXPECT_EQ(toy.value(particle(toy, "x").width), 3);

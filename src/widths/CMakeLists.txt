@@ -1,0 +1,1 @@
+ampforge_folder(widths USES generator)
