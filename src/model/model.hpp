@@ -66,6 +66,7 @@ struct CouplingOrder {
   std::string name;  ///< In upper case.
   int hierarchy = 1;
   int expansion_order = 99;
+  bool has_loops = false;  ///< The model has the counterterms for corrections in this order.
 };
 
 struct FormulaStep;

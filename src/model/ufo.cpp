@@ -92,6 +92,7 @@ class UfoBuilder {
     CouplingOrder order{uppercase(declaration.at("name").text()), integer_or(declaration, "hierarchy", 1)};
     const int limit = integer_or(declaration, "expansion_order", -1);
     if (limit > 0) order.expansion_order = limit;  // As in MadGraph, 0 and -1 set no limit.
+    order.has_loops = integer_or(declaration, "perturbative_expansion", 0) > 0;
     ufo_.orders.push_back(std::move(order));
   }
 
