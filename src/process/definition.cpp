@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "process/orders.hpp"
 #include "process/polarisation.hpp"
+#include "process/selection.hpp"
 #include "process/tokens.hpp"
 
 // NOLINTBEGIN(misc-no-recursion): decays nest, to at most `deepest_decay` levels.
@@ -42,6 +43,10 @@ class StageParser {
     if (sides.size() == 3) {
       for (const std::vector<int>& codes : labels_.resolve(model_, sides[1]))
         definition_.selection.required.push_back(particles_of(codes));
+      std::set<int> named;
+      for (const std::vector<int>& particles : definition_.selection.required) named.insert(particles.begin(), particles.end());
+      if (named.size() > most_required_particles)
+        throw InputError("its required s-channels name more than {} particles", most_required_particles);
     }
     for (const std::string& word : sides.front()) add_legs(word, definition_.initial);
     for (const std::string& word : sides.back()) add_legs(word, definition_.final);
@@ -254,6 +259,8 @@ class ChainParser {
     while (take(",") && next_ < words_.size()) {
       const bool nested = take("(");
       const Definition& decay = definition.decays.emplace_back(nested ? chain(depth + 1) : stage());
+      if (!decay.polarisations[0].empty())
+        throw InputError("in '{}', put the polarisation where the particle is produced, not where it decays", decay.text);
       if (nested && !take(")")) throw InputError("a ')' is missing after '{}'", decay.text);
       if (decay.initial.size() != 1)
         throw InputError("the decay '{}' must start from one particle", decay.text);

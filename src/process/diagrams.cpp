@@ -39,7 +39,7 @@ std::vector<Diagram> list_diagrams(const Recursion& recursion) {
     std::vector<Diagram> all(current.joins.empty() ? 1 : 0);
     for (const Join& join : current.joins) {
       std::vector<Diagram> joined(1);
-      if (!current.amputated) joined[0].push_back({current.subset, current.particle});
+      if (!current.amputated) joined[0].push_back({current.subset, current.particle, static_cast<int>(parts.size())});
       for (const int branch : join.currents) {
         if (branch != Join::open) joined = combine(joined, parts[branch]);
       }

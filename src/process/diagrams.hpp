@@ -8,6 +8,7 @@ namespace ampforge::process {
 struct Propagator {
   Subset subset = 0;
   int particle = 0;
+  int current = 0;  ///< Index into Recursion::currents.
 };
 
 using Diagram = std::vector<Propagator>;

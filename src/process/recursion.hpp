@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
-#include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "process/definition.hpp"
@@ -54,10 +53,11 @@ struct Current {
   Subset subset = 0;
   int particle = 0;        ///< The outgoing particle that it stands for.
   bool amputated = false;  ///< It has no propagator.
-  std::vector<int> tags;   ///< What keeps currents of one particle apart: orders and s-channels.
   std::vector<Join> joins;
   /// Of a polarised particle that decays: its propagator's numerator holds only these. Empty for all.
   Polarisation helicities;
+  bool decays = false;  ///< It is one of Recursion::resonances.
+  bool vetoed = false;  ///< Its propagator is one of Recursion::vetoed.
 };
 
 /// A current times an amputated current of all other legs.
@@ -77,7 +77,6 @@ struct Recursion {
   std::vector<Current>
       currents;  ///< The legs themselves, then each current after those that it is made from.
   std::vector<Closing> closings;   ///< Empty if there is no diagram.
-  std::vector<OrderLimit> limits;  ///< Those that select diagrams.
 
   /// With squared orders, the amplitude has parts, and its square is the sum over `interferences` (i <= j) of
   /// |A_i|^2 or 2 Re(A_i A_j*), which can be negative. With one part, that is the plain square.
@@ -96,32 +95,11 @@ struct Recursion {
   [[nodiscard]] bool is_t_channel(Subset subset) const {
     return incoming() == 2 && (subset & 1U) != (subset >> 1U & 1U);
   }
-};
-
-/// Finds the diagrams of a model's subprocesses.
-class RecursionBuilder {
- public:
-  explicit RecursionBuilder(const model::Model& model);
-
-  /// The diagrams within `limits` and the model's own limits on its orders.
-  /// In finding a diagram's middle, a fermion counts for `fermion_weight` bosons.
-  [[nodiscard]] Recursion build(const std::vector<Leg>& legs, std::vector<OrderLimit> limits,
-                                int fermion_weight = 1) const;
-  /// Of all diagrams; empty if there is none.
-  [[nodiscard]] std::optional<int> lowest_weighted_order(const std::vector<Leg>& legs) const;
-
- private:
-  class Search;
-  struct Opening {
-    int vertex;
-    int open_leg;
-  };
-
-  const model::Model& model_;
-  std::vector<OrderLimit> model_limits_;
-  std::size_t max_branches_ = 2;
-  /// By the hash of the particles on a vertex's other legs.
-  std::unordered_map<std::uint64_t, std::vector<Opening>> openings_;
+  /// An s-channel current's propagator, as seen from the final legs.
+  [[nodiscard]] Resonance s_channel(const model::Model& model, const Current& current) const {
+    if ((current.subset & 1U) == 0) return {current.subset, current.particle};
+    return {all_legs() ^ current.subset, model.particles[current.particle].anti};
+  }
 };
 
 /// The recipe's diagrams, with all its selections. In finding a diagram's middle, a fermion counts for

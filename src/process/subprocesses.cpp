@@ -1,257 +1,196 @@
 #include "process/subprocesses.hpp"
 
 #include <algorithm>
-#include <climits>
-#include <cmath>
-#include <map>
 #include <numeric>
 #include <set>
 #include <tuple>
 
 #include "core/error.hpp"
+#include "process/expansion.hpp"
+#include "process/fingerprints.hpp"
 
 namespace ampforge::process {
 namespace {
 
 using model::Model;
 
-constexpr std::size_t max_assignments = 200'000;
-
-void check_assignments(const Definition& definition, std::size_t count) {
-  if (count <= max_assignments) return;
-  throw InputError(
-      "process '{}': its labels stand for more than {} subprocesses; use fewer or narrower labels",
-      definition.text, max_assignments);
-}
-
-[[noreturn]] void refuse_without_diagrams(const Model& model, const Definition& definition) {
-  throw InputError(
-      "process '{}' has no diagrams at tree level in the model {}; check its charges, flavours{}",
-      definition.text, model.name,
-      definition.selection.limits.empty() ? " and spins" : " and coupling orders");
-}
-
-void refuse_unfinished(const Definition& definition) {
-  const Selection& selection = definition.selection;
-  if (definition.decays.empty() && selection.forbidden.empty() && selection.forbidden_s.empty() &&
-      selection.vetoed.empty() && selection.required.empty() &&
-      definition.text.find_first_of("{^") == std::string::npos)
-    return;
-  throw InputError("process '{}': decays, selections, polarisations and squared orders are not supported",
-                   definition.text);
-}
-
-/// Each set of final particles once, in the first order that the labels allow.
-std::vector<std::vector<int>> final_states(const Definition& definition) {
-  std::vector<std::vector<int>> states(1);
-  for (const std::vector<int>& label : definition.final) {
-    std::set<std::vector<int>> seen;
-    std::vector<std::vector<int>> longer;
-    for (const std::vector<int>& state : states) {
-      for (const int particle : label) {
-        std::vector<int> extended = state;
-        extended.push_back(particle);
-        std::vector<int> sorted = extended;
-        std::ranges::sort(sorted);
-        if (seen.insert(sorted).second) longer.push_back(std::move(extended));
-      }
-      check_assignments(definition, longer.size());
-    }
-    states = std::move(longer);
-  }
-  return states;
-}
-
-/// The legs in an order that does not depend on flavour names, so that equal subprocesses look equal.
-Subprocess in_standard_order(const Model& model, const std::vector<int>& written, int incoming) {
-  const auto kind = [&](int position) {
-    const model::Particle& particle = model.particles[written[position]];
-    return std::tuple(-particle.spin, -particle.colour, particle.mass, -particle.charge);
+/// An order of the legs that does not depend on flavour names, so that equal subprocesses look equal.
+std::vector<int> standard_order(const Model& model, const Recipe& recipe) {
+  const auto particle = [&](int leg) -> const model::Particle& { return model.particles[recipe.legs[leg].particle]; };
+  const auto kind = [&](int leg) {
+    const model::Particle& own = particle(leg);
+    return std::tuple(-own.spin, -own.colour, own.mass, -own.charge, own.pdg < 0);
   };
-  std::vector<int> positions(written.size());
-  std::iota(positions.begin(), positions.end(), 0);
-  if (incoming == 2 && kind(1) < kind(0)) std::swap(positions[0], positions[1]);
-  const auto flavour = [&](int position) { return std::abs(model.particles[written[position]].pdg); };
-  std::ranges::stable_sort(positions.begin() + incoming, positions.end(), {}, [&](int position) {
-    const auto beam =
-        std::ranges::find(positions.begin(), positions.begin() + incoming, flavour(position), flavour);
-    return std::tuple(kind(position), beam - positions.begin(), flavour(position));
+  const auto flavour = [&](int leg) { return std::abs(particle(leg).pdg); };
+  std::vector<int> order(recipe.legs.size());
+  std::iota(order.begin(), order.end(), 0);
+  if (recipe.incoming() == 2 && kind(1) < kind(0)) std::swap(order[0], order[1]);
+  const auto finals = order.begin() + recipe.incoming();
+  std::ranges::stable_sort(finals, order.end(), {}, [&](int leg) {
+    const auto beam = std::ranges::find(order.begin(), finals, flavour(leg), flavour);
+    return std::tuple(kind(leg), beam - order.begin(), flavour(leg), recipe.legs[leg].helicities);
   });
-  Subprocess subprocess{{}, positions};
-  for (const int position : positions) subprocess.particles.push_back(written[position]);
-  return subprocess;
+  return order;
 }
 
-std::vector<Subprocess> assignments(const Model& model, const Definition& definition) {
-  const auto charge = [&](const std::vector<int>& particles) {
-    double sum = 0;
-    for (const int particle : particles) sum += model.particles[particle].charge;
-    return std::lround(sum * 60);
-  };
-  std::multimap<long, std::vector<int>> finals;
-  for (const std::vector<int>& state : final_states(definition)) finals.emplace(charge(state), state);
-
-  const int incoming = static_cast<int>(definition.initial.size());
-  std::vector<Subprocess> all;
-  for (const int first : definition.initial.front()) {
-    for (const int second : incoming == 2 ? definition.initial.back() : std::vector{0}) {
-      std::vector<int> written{first, second};
-      written.resize(incoming);
-      for (auto [state, end] = finals.equal_range(charge(written)); state != end; ++state) {
-        written.resize(incoming);
-        written.insert(written.end(), state->second.begin(), state->second.end());
-        all.push_back(in_standard_order(model, written, incoming));
-      }
-      check_assignments(definition, all.size());
-    }
-  }
-  return all;
-}
-
-std::vector<Leg> legs_of(const std::vector<int>& particles, const Definition& definition) {
-  std::vector<Leg> legs;
-  for (const int particle : particles) legs.push_back({particle, legs.size() < definition.initial.size()});
-  return legs;
-}
-
-/// Gives equal numbers to recursions that are the same expression in the model's structures and parameters.
-class Fingerprints {
+/// Puts subprocesses in the standard order, and tells which have the same matrix element. It works stage by
+/// stage, since a few productions and decays make very many chains.
+class Classifier {
  public:
-  explicit Fingerprints(const Model& model) : model_(model) {}
+  struct Classified {
+    Subprocess subprocess;
+    std::optional<int> kind;  ///< Empty if all diagrams of a stage have an idle vertex.
+  };
 
-  int operator()(const Recursion& recursion) {
-    std::vector<int> currents;
-    for (const Current& current : recursion.currents) {
-      std::vector<int> key;
-      for (const Join& join : current.joins) {
-        std::vector<int> join_key;
-        for (const int branch : join.currents)
-          join_key.push_back(branch == Join::open ? -1 : currents[branch]);
-        for (const model::VertexTerm& term : model_.vertices[join.vertex].terms) {
-          join_key.insert(join_key.end(), {-2, term.colour, term.lorentz, term.coupling});
-        }
-        key.push_back(number(join_key));
+  explicit Classifier(const DiagramSearch& search) : search_(search), fingerprints_(search.model()) {}
+
+  // NOLINTNEXTLINE(misc-no-recursion): decays nest, to a bounded depth.
+  Classified classify(const Recipe& written, bool is_decay) {
+    std::vector<const Classified*> decays;
+    std::vector<int> first_position{0};
+    for (const SharedRecipe& decay : written.decays) {
+      if (decay && !decays_.contains(decay)) decays_.emplace(decay, classify(*decay, true));
+      decays.push_back(decay ? &decays_.at(decay) : nullptr);
+      const std::size_t stable = decay ? decays.back()->subprocess.particles.size() - 1 : 1;
+      first_position.push_back(first_position.back() + static_cast<int>(stable));
+    }
+
+    Recipe recipe{{}, written.selection, {}, written.overall, written.symmetry_factor};
+    Subprocess result;
+    std::vector<int> key{static_cast<int>(written.symmetry_factor)};
+    bool vanishes = false;
+    for (const int leg : standard_order(search_.model(), written)) {
+      const int particle = recipe.legs.emplace_back(written.legs[leg]).particle;
+      if (decays[leg] == nullptr) {
+        recipe.decays.emplace_back();
+        result.particles.push_back(particle);
+        result.positions.push_back(first_position[leg]);
+        key.push_back(-1);
+        continue;
       }
-      std::ranges::sort(key);
-      const model::Particle& particle = model_.particles[current.particle];
-      key.insert(key.end(), {-3, static_cast<int>(current.subset), particle.spin, particle.colour,
-                             particle.mass, particle.width});
-      currents.push_back(number(key));
+      const Subprocess& decay = decays[leg]->subprocess;
+      recipe.decays.push_back(decay.recipe);
+      result.resonances.push_back(particle);
+      result.resonances.insert(result.resonances.end(), decay.resonances.begin(), decay.resonances.end());
+      for (std::size_t i = 1; i < decay.particles.size(); ++i) {
+        result.particles.push_back(decay.particles[i]);
+        result.positions.push_back(first_position[leg] + decay.positions[i] - 1);
+      }
+      vanishes = vanishes || !decays[leg]->kind;
+      key.push_back(decays[leg]->kind.value_or(-1));
     }
-    std::vector<int> key;
-    for (const Closing& closing : recursion.closings) {
-      key.push_back(number({-4, currents[closing.current], currents[closing.amputated]}));
-    }
-    std::ranges::sort(key);
-    key.insert(key.end(), {-5, static_cast<int>(symmetry_factor(recursion.legs))});
-    return number(key);
+    const std::optional<int> stage = stage_kind(recipe, is_decay);
+    result.recipe = std::make_shared<Recipe>(std::move(recipe));
+    if (vanishes || !stage) return {std::move(result), std::nullopt};
+    key.push_back(*stage);
+    return {std::move(result), fingerprints_.of(key)};
   }
 
  private:
-  int number(const std::vector<int>& key) { return numbers_.try_emplace(key, numbers_.size()).first->second; }
+  std::optional<int> stage_kind(const Recipe& recipe, bool is_decay) {
+    std::vector<int> legs{static_cast<int>(is_decay), recipe.incoming()};
+    for (const Leg& leg : recipe.legs) legs.insert(legs.end(), {leg.particle, fingerprints_.of(leg.helicities)});
+    const auto [known, is_new] = stages_.try_emplace({recipe.selection, std::move(legs)});
+    if (is_new) {
+      const Recursion recursion = search_.stage(recipe.legs, *recipe.selection, {.at_first_leg = is_decay});
+      if (!recursion.closings.empty()) known->second = fingerprints_.of(recursion);
+    }
+    return known->second;
+  }
 
-  const Model& model_;
-  std::map<std::vector<int>, int> numbers_;
+  const DiagramSearch& search_;
+  Fingerprints fingerprints_;
+  std::map<SharedRecipe, Classified> decays_;
+  std::map<std::pair<std::shared_ptr<const Selection>, std::vector<int>>, std::optional<int>> stages_;
 };
 
-/// Fast refusal of what would take hours: the colour basis grows as the factorial of this count.
-void check_colour_size(const Model& model, const Definition& definition, const std::vector<int>& particles) {
-  constexpr int max_colour_lines = 8;
-  int ends = 0;
-  for (const int particle : particles) {
-    const int colour = std::abs(model.particles[particle].colour);
-    if (colour > 1) ends += colour == 3 ? 1 : 2;
+[[noreturn]] void refuse_without_amplitude(const Expander& expander, const Definition& definition,
+                                           std::span<const Expanded> subprocesses) {
+  const auto has_diagrams = [&](const Expanded& one) { return !expander.search().chain(one.recipe).closings.empty(); };
+  if (std::ranges::none_of(subprocesses, has_diagrams)) refuse_without_diagrams(expander.search().model(), definition);
+  throw InputError("process '{}' vanishes: each of its diagrams has a coupling that is zero with this param card",
+                   definition.text);
+}
+
+std::vector<Group> groups_of(const DiagramSearch& search, std::span<const Expanded> subprocesses, int number) {
+  Classifier classifier(search);
+  std::vector<Classifier::Classified> all;
+  for (const Expanded& subprocess : subprocesses) all.push_back(classifier.classify(*subprocess.recipe, false));
+  std::ranges::stable_sort(all, [](const auto& a, const auto& b) { return a.subprocess.particles < b.subprocess.particles; });
+
+  std::map<int, std::size_t> group_index;
+  std::vector<Group> groups;
+  for (auto& [subprocess, kind] : all) {
+    if (!kind) continue;
+    const auto [index, is_new] = group_index.try_emplace(*kind, groups.size());
+    if (is_new) groups.push_back({search.chain(subprocess.recipe), {}, number});
+    groups[index->second].members.push_back(std::move(subprocess));
   }
-  if (ends > 2 * max_colour_lines) {
-    throw InputError("process '{}' has {} gluons and quark pairs, and the limit is {}", definition.text,
-                     ends / 2, max_colour_lines);
-  }
+  std::erase_if(groups, [](const Group& group) { return group.recursion.closings.empty(); });
+  return groups;
 }
 
 }  // namespace
 
-std::vector<Group> group_subprocesses(const Model& model, const Definition& definition) {
-  refuse_unfinished(definition);
-  std::map<std::vector<int>, std::vector<Subprocess>> by_particles;
-  for (Subprocess& subprocess : assignments(model, definition)) {
-    check_colour_size(model, definition, subprocess.particles);
-    by_particles[subprocess.particles].push_back(std::move(subprocess));
-  }
-
-  const RecursionBuilder builder(model);
-  std::vector<OrderLimit> limits = definition.selection.limits;
-  if (!definition.names_orders && definition.initial.size() == 2) {
-    // One limit for all subprocesses: those that start at a higher order drop out.
-    int lowest = INT_MAX;
-    std::erase_if(by_particles, [&](const auto& entry) {
-      const auto order = builder.lowest_weighted_order(legs_of(entry.first, definition));
-      lowest = std::min(lowest, order.value_or(lowest));
-      return !order || *order > lowest;
-    });
-    limits.push_back({OrderLimit::weighted, INT_MIN, lowest});
-  }
-
-  Fingerprints fingerprint(model);
-  std::map<int, std::size_t> group_index;
+std::vector<Group> group_subprocesses(const Model& model, std::span<const Definition> definitions) {
+  Expander expander(model);
+  const DiagramSearch search(model, Vertices::active);
+  std::set<std::pair<int, int>> seen;
   std::vector<Group> groups;
-  for (const auto& [particles, members] : by_particles) {
-    Recursion recursion = builder.build(legs_of(particles, definition), limits);
-    if (recursion.closings.empty()) continue;
-    const auto [index, is_new] = group_index.try_emplace(fingerprint(recursion), groups.size());
-    const auto recipe = recursion.recipe;
-    if (is_new) groups.push_back({std::move(recursion), {}, definition.number});
-    for (const Subprocess& member : members)
-      groups[index->second].members.emplace_back(member).recipe = recipe;
+  std::vector<Expanded> subprocesses;
+  for (const Definition& definition : definitions) {
+    if (definition.initial.size() != definitions[0].initial.size()) {
+      throw InputError("processes '{}' and '{}' mix a decay with a collision; generate them apart", definitions[0].text,
+                       definition.text);
+    }
+    subprocesses = expander.expand(definition);
+    for (const Expanded& subprocess : subprocesses) {
+      if (seen.emplace(definition.number, subprocess.identity).second) continue;
+      throw InputError("process '{}' repeats the subprocess '{}' of an earlier one", definition.text,
+                       describe(model, *subprocess.recipe));
+    }
+    std::ranges::move(groups_of(search, subprocesses, definition.number), std::back_inserter(groups));
   }
-  if (groups.empty()) refuse_without_diagrams(model, definition);
+  if (groups.empty() && !definitions.empty()) refuse_without_amplitude(expander, definitions.back(), subprocesses);
   return groups;
 }
 
-std::vector<Group> group_subprocesses(const Model& model, std::span<const Definition> definitions) {
-  std::vector<Group> groups;
-  for (const Definition& definition : definitions)
-    std::ranges::move(group_subprocesses(model, definition), std::back_inserter(groups));
-  return groups;
+std::vector<Group> group_subprocesses(const Model& model, const Definition& definition) {
+  return group_subprocesses(model, {&definition, 1});
 }
 
 Recursion single_subprocess(const Model& model, const Definition& definition) {
-  refuse_unfinished(definition);
-  std::vector<int> particles;
-  for (const auto* side : {&definition.initial, &definition.final}) {
-    for (const std::vector<int>& label : *side) {
-      if (label.size() > 1) {
-        throw InputError(
-            "process '{}': this command takes one subprocess; replace labels such as p and j by particles",
-            definition.text);
-      }
-      particles.push_back(label.front());
-    }
+  Expander expander(model);
+  const std::vector<Expanded> subprocesses = expander.expand(definition);
+  if (subprocesses.size() > 1) {
+    throw InputError(
+        "process '{}' has {} subprocesses, and this command takes one subprocess, such as '{}'; replace labels such "
+        "as p and j by particles",
+        definition.text, subprocesses.size(), describe(model, *subprocesses[0].recipe));
   }
-  check_colour_size(model, definition, particles);
-  const RecursionBuilder builder(model);
-  const std::vector<Leg> legs = legs_of(particles, definition);
-  std::vector<OrderLimit> limits = definition.selection.limits;
-  if (!definition.names_orders && definition.initial.size() == 2)
-    limits.push_back({OrderLimit::weighted, INT_MIN, builder.lowest_weighted_order(legs).value_or(-1)});
-  Recursion recursion = builder.build(legs, limits);
-  if (recursion.closings.empty()) refuse_without_diagrams(model, definition);
+  Recursion recursion = build_recursion(model, subprocesses[0].recipe);
+  if (recursion.closings.empty()) refuse_without_amplitude(expander, definition, subprocesses);
   return recursion;
 }
 
-double symmetry_factor(std::span<const Leg> legs) {
-  std::map<int, int> counts;
-  double factor = 1;
-  for (const Leg& leg : legs) factor *= leg.incoming ? 1 : ++counts[leg.particle];
-  return factor;
-}
-
-std::string describe(const Model& model, std::span<const Leg> legs) {
-  std::string text;
-  for (std::size_t i = 0; i < legs.size(); ++i) {
-    if (i > 0) text += legs[i - 1].incoming && !legs[i].incoming ? " > " : " ";
-    text += model.particles[legs[i].particle].name;
+std::vector<std::vector<int>> member_currents(const Model& model, const Group& group) {
+  const DiagramSearch search(model, Vertices::active);
+  Fingerprints fingerprints(model);
+  const std::vector<int> wanted = fingerprints.of_currents(group.recursion);
+  std::vector<std::vector<int>> all;
+  for (const Subprocess& member : group.members) {
+    const Recursion own = search.chain(member.recipe);
+    std::multimap<int, int> particles;
+    for (std::size_t i = 0; const int kind : fingerprints.of_currents(own)) particles.emplace(kind, own.currents[i++].particle);
+    std::vector<int>& result = all.emplace_back();
+    for (const int kind : wanted) {
+      const auto found = particles.lower_bound(kind);
+      AMPFORGE_EXPECT(found != particles.end() && found->first == kind);
+      result.push_back(found->second);
+      if (particles.count(kind) > 1) particles.erase(found);
+    }
   }
-  return text;
+  return all;
 }
 
 }  // namespace ampforge::process

@@ -36,10 +36,10 @@ struct Group {
 /// The diagrams of a process without multi-particle labels, its legs in the order written. Throws InputError.
 [[nodiscard]] Recursion single_subprocess(const model::Model& model, const Definition& definition);
 
-/// The product of n! over each set of n identical final particles.
-[[nodiscard]] double symmetry_factor(std::span<const Leg> legs);
+/// For each member of a group, the particle that each current of the group's recursion is in that member.
+[[nodiscard]] std::vector<std::vector<int>> member_currents(const model::Model& model, const Group& group);
 
-/// As in a process string: "g u > t t~ u".
+/// As in a process string, with only the stable particles of a decay chain: "g u > t t~ u".
 [[nodiscard]] std::string describe(const model::Model& model, std::span<const Leg> legs);
 
 }  // namespace ampforge::process
