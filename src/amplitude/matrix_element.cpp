@@ -231,7 +231,7 @@ MatrixElementKernel MatrixElement::kernel(const Options& options, const Strategy
   std::optional<Plan> own;
   if (strategy.fermion_weight != 1 || strategy.regular || options.flows_by_diagram) {
     const process::Recursion cut =
-        process::RecursionBuilder(*model_).build(recursion_.legs, recursion_.limits, strategy.fermion_weight);
+        process::build_recursion(*model_, recursion_.recipe, strategy.fermion_weight);
     own.emplace(*model_, cut);
     if (strategy.regular) make_regular(*own);
     if (options.flows_by_diagram) add_single_diagrams(*own, cut);

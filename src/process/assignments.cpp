@@ -14,7 +14,8 @@ constexpr std::int64_t prime = 2'147'483'647;
 constexpr std::size_t most_subprocesses = 200'000;
 
 /// A leg, unless its polarisation leaves this particle no state.
-std::optional<Leg> polarised_leg(const model::Model& model, int particle, bool incoming, Polarisation helicities) {
+std::optional<Leg> polarised_leg(const model::Model& model, int particle, bool incoming,
+                                 Polarisation helicities) {
   if (helicities.empty()) return Leg{particle, incoming};
   if (model.particles[particle].mass == model::no_parameter) std::erase(helicities, 0);
   return helicities.empty() ? std::nullopt : std::optional(Leg{particle, incoming, helicities});
@@ -78,7 +79,8 @@ ConservedNumber::ConservedNumber(const model::Model& model) {
     const std::int64_t scale = breach(used);
     for (std::vector<std::int64_t>& law : laws) {
       const std::int64_t own = breach(law);
-      for (std::size_t i = 0; own != 0 && i < count; ++i) law[i] = (scale * law[i] + (prime - own) * used[i]) % prime;
+      for (std::size_t i = 0; own != 0 && i < count; ++i)
+        law[i] = (scale * law[i] + (prime - own) * used[i]) % prime;
     }
   };
   for (std::size_t i = 0; i < count; ++i) impose({static_cast<int>(i), model.particles[i].anti});
@@ -103,11 +105,13 @@ std::int64_t ConservedNumber::of(std::span<const Leg> legs) const {
 std::vector<std::vector<Leg>> assignments(const model::Model& model, const Definition& definition,
                                           const ConservedNumber& conserved) {
   std::multimap<std::int64_t, std::vector<Leg>> finals;
-  for (const std::vector<Leg>& state : final_states(model, definition)) finals.emplace(conserved.of(state), state);
+  for (const std::vector<Leg>& state : final_states(model, definition))
+    finals.emplace(conserved.of(state), state);
 
   const auto is_listed_quark = [&](const Leg& leg) {
-    return std::ranges::any_of(definition.no_six_quarks,
-                               [&](int pdg) { return std::abs(pdg) == std::abs(model.particles[leg.particle].pdg); });
+    return std::ranges::any_of(definition.no_six_quarks, [&](int pdg) {
+      return std::abs(pdg) == std::abs(model.particles[leg.particle].pdg);
+    });
   };
   std::vector<std::vector<Leg>> all;
   for (const std::vector<Leg>& initial : initial_states(model, definition)) {
@@ -123,12 +127,14 @@ std::vector<std::vector<Leg>> assignments(const model::Model& model, const Defin
 
 void check_subprocess_count(std::size_t count) {
   if (count > most_subprocesses)
-    throw InputError("its labels stand for more than {} subprocesses; use fewer or narrower labels", most_subprocesses);
+    throw InputError("its labels stand for more than {} subprocesses; use fewer or narrower labels",
+                     most_subprocesses);
 }
 
 std::vector<int> crossing_class(const model::Model& model, std::span<const Leg> legs) {
   std::vector<int> particles;
-  for (const Leg& leg : legs) particles.push_back(leg.incoming ? model.particles[leg.particle].anti : leg.particle);
+  for (const Leg& leg : legs)
+    particles.push_back(leg.incoming ? model.particles[leg.particle].anti : leg.particle);
   std::ranges::sort(particles);
   return particles;
 }

@@ -18,7 +18,8 @@ class ConservedNumber {
 
 /// The ways to give particles to the labels of a production or decay, in MadGraph's order. Each final state
 /// comes once, and only if conservation laws allow it. Throws InputError if there are too many.
-[[nodiscard]] std::vector<std::vector<Leg>> assignments(const model::Model& model, const Definition& definition,
+[[nodiscard]] std::vector<std::vector<Leg>> assignments(const model::Model& model,
+                                                        const Definition& definition,
                                                         const ConservedNumber& conserved);
 
 /// Throws InputError if a process has too many subprocesses.

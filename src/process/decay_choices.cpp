@@ -40,13 +40,15 @@ std::vector<Decays> decays_in_turn(int particle, const std::vector<int>& decayin
   if (!in_order && !std::ranges::is_permutation(sole_parents, decaying)) return {};
   std::vector<Decays> own;
   for (std::size_t i = 0; i < written.size(); ++i) {
-    if ((in_order ? decaying[i] : sole_parents[i]) == particle) own.push_back(decays_of(particle, written.subspan(i, 1)));
+    if ((in_order ? decaying[i] : sole_parents[i]) == particle)
+      own.push_back(decays_of(particle, written.subspan(i, 1)));
   }
   return own;
 }
 
 /// One of the options for each leg. Choices that differ only by an exchange of equal legs come once.
-std::vector<Decays> distinct_choices(const std::vector<Decays>& options, const std::vector<Polarisation>& helicities) {
+std::vector<Decays> distinct_choices(const std::vector<Decays>& options,
+                                     const std::vector<Polarisation>& helicities) {
   std::vector<Decays> choices(1);
   for (const Decays& own : options) {
     std::set<std::multiset<std::pair<int, Polarisation>>> seen;
@@ -79,7 +81,8 @@ double symmetry_of(const Decays& decays, const std::vector<Polarisation>& helici
 
 }  // namespace
 
-std::vector<DecayChoice> decay_choices(std::span<const Leg> legs, std::span<const std::vector<Expanded>> written) {
+std::vector<DecayChoice> decay_choices(std::span<const Leg> legs,
+                                       std::span<const std::vector<Expanded>> written) {
   std::vector<int> decaying;
   std::vector<Leg> stable;
   for (const Leg& leg : legs) {

@@ -27,7 +27,8 @@ struct Levels {
         level = std::max(level, model.orders[i].hierarchy);
         lowest = std::min(lowest, model.orders[i].hierarchy);
       }
-      for (const int particle : vertex.particles) of_particle[particle] = std::min(of_particle[particle], level);
+      for (const int particle : vertex.particles)
+        of_particle[particle] = std::min(of_particle[particle], level);
       const int extra_legs = std::max(1, static_cast<int>(vertex.particles.size()) - 2);
       weakest = std::max(weakest, order_of(model, vertex, OrderLimit::weighted) / extra_legs);
     }
@@ -64,7 +65,8 @@ int estimated_order(const Levels& levels, const Definition& definition) {
   return std::max(sum_without_last(0), order + sum_without_last(count));
 }
 
-std::optional<int> lowest_order(const DiagramSearch& search, const std::vector<Leg>& legs, const Selection& selection) {
+std::optional<int> lowest_order(const DiagramSearch& search, const std::vector<Leg>& legs,
+                                const Selection& selection) {
   const model::Model& model = search.model();
   if (legs.size() < 3) {
     const std::vector<int> ends = crossing_class(model, legs);
@@ -78,21 +80,22 @@ std::optional<int> lowest_order(const DiagramSearch& search, const std::vector<L
 
 }  // namespace
 
-int default_weighted_order(const DiagramSearch& search, const Definition& definition, const Selection& selection,
-                           std::span<const std::vector<Leg>> subprocesses) {
+int default_weighted_order(const DiagramSearch& search, const Definition& definition,
+                           const Selection& selection, std::span<const std::vector<Leg>> subprocesses) {
   const model::Model& model = search.model();
   const Levels levels(model);
   const int estimate = estimated_order(levels, definition);
   const int gluon = particle_with_code(model, 21).value_or(-1);
   const auto strong = std::ranges::find(model.orders, "QCD", &model::CouplingOrder::name);
-  const bool emits_gluons = gluon >= 0 && strong != model.orders.end() && levels.of_particle[gluon] == levels.lowest;
+  const bool emits_gluons =
+      gluon >= 0 && strong != model.orders.end() && levels.of_particle[gluon] == levels.lowest;
 
   int found = levels.weakest * static_cast<int>(definition.initial.size() + definition.final.size() - 2);
   std::set<std::vector<int>> tried;
   for (std::vector<Leg> legs : subprocesses) {
     if (found <= estimate) break;
-    const auto gluons = static_cast<int>(
-        std::erase_if(legs, [&](const Leg& leg) { return emits_gluons && !leg.incoming && leg.particle == gluon; }));
+    const auto gluons = static_cast<int>(std::erase_if(
+        legs, [&](const Leg& leg) { return emits_gluons && !leg.incoming && leg.particle == gluon; }));
     // MadGraph lets the first of each set of crossings speak for all, even with required s-channels.
     if (selection.forbidden_s.empty() && !tried.insert(crossing_class(model, legs)).second) continue;
     if (const auto order = lowest_order(search, legs, selection))

@@ -44,7 +44,8 @@ class StageParser {
       for (const std::vector<int>& codes : labels_.resolve(model_, sides[1]))
         definition_.selection.required.push_back(particles_of(codes));
       std::set<int> named;
-      for (const std::vector<int>& particles : definition_.selection.required) named.insert(particles.begin(), particles.end());
+      for (const std::vector<int>& particles : definition_.selection.required)
+        named.insert(particles.begin(), particles.end());
       if (named.size() > most_required_particles)
         throw InputError("its required s-channels name more than {} particles", most_required_particles);
     }
@@ -260,7 +261,8 @@ class ChainParser {
       const bool nested = take("(");
       const Definition& decay = definition.decays.emplace_back(nested ? chain(depth + 1) : stage());
       if (!decay.polarisations[0].empty())
-        throw InputError("in '{}', put the polarisation where the particle is produced, not where it decays", decay.text);
+        throw InputError("in '{}', put the polarisation where the particle is produced, not where it decays",
+                         decay.text);
       if (nested && !take(")")) throw InputError("a ')' is missing after '{}'", decay.text);
       if (decay.initial.size() != 1)
         throw InputError("the decay '{}' must start from one particle", decay.text);

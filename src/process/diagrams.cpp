@@ -3,15 +3,19 @@
 namespace ampforge::process {
 namespace {
 
-std::vector<Diagram> combine(const std::vector<Diagram>& first, const std::vector<Diagram>& second) {
-  std::vector<Diagram> both;
-  for (const Diagram& a : first) {
-    for (const Diagram& b : second) {
-      Diagram& diagram = both.emplace_back(a);
-      diagram.insert(diagram.end(), b.begin(), b.end());
+using Subdiagrams = std::vector<DiagramParts>;
+
+/// Appends each pair of a first and a second subdiagram, while `result` has fewer than `most`.
+void append_pairs(const Subdiagrams& first, const Subdiagrams& second, std::size_t most,
+                  Subdiagrams& result) {
+  for (const DiagramParts& a : first) {
+    for (const DiagramParts& b : second) {
+      if (result.size() >= most) return;
+      DiagramParts& both = result.emplace_back(a);
+      both.propagators.insert(both.propagators.end(), b.propagators.begin(), b.propagators.end());
+      both.vertices.insert(both.vertices.end(), b.vertices.begin(), b.vertices.end());
     }
   }
-  return both;
 }
 
 }  // namespace
@@ -33,24 +37,33 @@ double count_diagrams(const Recursion& recursion) {
   return total;
 }
 
-std::vector<Diagram> list_diagrams(const Recursion& recursion) {
-  std::vector<std::vector<Diagram>> parts;
+std::vector<DiagramParts> list_diagram_parts(const Recursion& recursion, std::size_t most) {
+  std::vector<Subdiagrams> below;
   for (const Current& current : recursion.currents) {
-    std::vector<Diagram> all(current.joins.empty() ? 1 : 0);
+    Subdiagrams all(current.joins.empty() ? 1 : 0);
     for (const Join& join : current.joins) {
-      std::vector<Diagram> joined(1);
-      if (!current.amputated) joined[0].push_back({current.subset, current.particle, static_cast<int>(parts.size())});
+      Subdiagrams joined{{{}, {join.vertex}}};
+      if (!current.amputated) joined[0].propagators.push_back(static_cast<int>(below.size()));
       for (const int branch : join.currents) {
-        if (branch != Join::open) joined = combine(joined, parts[branch]);
+        if (branch != Join::open)
+          append_pairs(std::exchange(joined, {}), below[branch], most - all.size(), joined);
       }
-      all.insert(all.end(), joined.begin(), joined.end());
+      std::ranges::move(joined, std::back_inserter(all));
     }
-    parts.push_back(std::move(all));
+    below.push_back(std::move(all));
   }
+  Subdiagrams diagrams;
+  for (const Closing& closing : recursion.closings)
+    append_pairs(below[closing.current], below[closing.amputated], most, diagrams);
+  return diagrams;
+}
+
+std::vector<Diagram> list_diagrams(const Recursion& recursion) {
   std::vector<Diagram> diagrams;
-  for (const Closing& closing : recursion.closings) {
-    for (Diagram& diagram : combine(parts[closing.current], parts[closing.amputated]))
-      diagrams.push_back(std::move(diagram));
+  for (const DiagramParts& parts : list_diagram_parts(recursion)) {
+    Diagram& diagram = diagrams.emplace_back();
+    for (const int index : parts.propagators)
+      diagram.push_back({recursion.currents[index].subset, recursion.currents[index].particle});
   }
   return diagrams;
 }

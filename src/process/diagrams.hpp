@@ -8,7 +8,6 @@ namespace ampforge::process {
 struct Propagator {
   Subset subset = 0;
   int particle = 0;
-  int current = 0;  ///< Index into Recursion::currents.
 };
 
 using Diagram = std::vector<Propagator>;
@@ -17,5 +16,15 @@ using Diagram = std::vector<Propagator>;
 [[nodiscard]] double count_diagrams(const Recursion& recursion);
 
 [[nodiscard]] std::vector<Diagram> list_diagrams(const Recursion& recursion);
+
+/// The parts of a diagram, as indices into Recursion::currents and as Join::vertex.
+struct DiagramParts {
+  std::vector<int> propagators;
+  std::vector<int> vertices;
+};
+
+/// The first `most` diagrams, in the order of `list_diagrams`.
+[[nodiscard]] std::vector<DiagramParts> list_diagram_parts(const Recursion& recursion,
+                                                           std::size_t most = SIZE_MAX);
 
 }  // namespace ampforge::process

@@ -20,7 +20,8 @@ int colour_ends(const model::Model& model, std::span<const Leg> legs, std::span<
     const int colour = std::abs(model.particles[legs[i].particle].colour);
     if (colour == 1) continue;
     if (i < decays.size() && decays[i]) {
-      ends += colour_ends(model, std::span(decays[i]->legs).subspan(1), std::span(decays[i]->decays).subspan(1));
+      ends +=
+          colour_ends(model, std::span(decays[i]->legs).subspan(1), std::span(decays[i]->decays).subspan(1));
     } else {
       ends += colour == 3 ? 1 : 2;
     }
@@ -29,10 +30,12 @@ int colour_ends(const model::Model& model, std::span<const Leg> legs, std::span<
 }
 
 /// Fast refusal of what would take hours: the colour basis grows as the factorial of this count.
-void check_colour_size(const model::Model& model, std::span<const Leg> legs, std::span<const SharedRecipe> decays = {}) {
+void check_colour_size(const model::Model& model, std::span<const Leg> legs,
+                       std::span<const SharedRecipe> decays = {}) {
   constexpr int max_colour_lines = 8;
   if (const int ends = colour_ends(model, legs, decays); ends > 2 * max_colour_lines)
-    throw InputError("it has {} gluons and quark pairs, and the limit is {}", (ends + 1) / 2, max_colour_lines);
+    throw InputError("it has {} gluons and quark pairs, and the limit is {}", (ends + 1) / 2,
+                     max_colour_lines);
 }
 
 void check_chain_size(const model::Model& model, const Recipe& recipe) {
@@ -59,7 +62,8 @@ Selection bounded_selection(const model::Model& model, const Definition& definit
 }
 
 /// As in MadGraph, the first subprocess with diagrams sets the leading order for all.
-void make_absolute(const DiagramSearch& search, std::span<const std::vector<Leg>> subprocesses, Selection& selection) {
+void make_absolute(const DiagramSearch& search, std::span<const std::vector<Leg>> subprocesses,
+                   Selection& selection) {
   for (const std::vector<Leg>& legs : subprocesses) {
     if (selection.relative.empty()) return;
     const Recursion recursion = search.stage(legs, selection);
@@ -74,10 +78,12 @@ void make_absolute(const DiagramSearch& search, std::span<const std::vector<Leg>
 
 std::string missing_diagrams(const model::Model& model, const Definition& definition) {
   const Selection& selection = definition.selection;
-  const bool selects = !selection.forbidden.empty() || !selection.forbidden_s.empty() || !selection.required.empty();
+  const bool selects =
+      !selection.forbidden.empty() || !selection.forbidden_s.empty() || !selection.required.empty();
   const bool has_orders = definition.names_orders || !definition.overall.empty();
-  return fmt::format("has no diagrams at tree level in the model {}; check its charges, flavours{} and {}", model.name,
-                     selects ? ", required and forbidden particles" : "", has_orders ? "coupling orders" : "spins");
+  return fmt::format("has no diagrams at tree level in the model {}; check its charges, flavours{} and {}",
+                     model.name, selects ? ", required and forbidden particles" : "",
+                     has_orders ? "coupling orders" : "spins");
 }
 
 }  // namespace
@@ -97,9 +103,11 @@ std::vector<Expanded> Expander::expand(const Definition& definition) {
   return all;
 }
 
-std::vector<Expanded> Expander::expand(const Definition& definition, const std::vector<OrderLimit>& overall, bool is_decay) {
+std::vector<Expanded> Expander::expand(const Definition& definition, const std::vector<OrderLimit>& overall,
+                                       bool is_decay) {
   std::vector<Stage> own = stages(definition, overall, is_decay);
-  if (own.empty() && is_decay) throw InputError("the decay '{}' {}", definition.text, missing_diagrams(model_, definition));
+  if (own.empty() && is_decay)
+    throw InputError("the decay '{}' {}", definition.text, missing_diagrams(model_, definition));
   std::set<int> present;
   for (const Stage& stage : own) {
     for (const Leg& leg : stage.recipe.legs) present.insert(leg.particle);
@@ -121,7 +129,8 @@ std::vector<Expanded> Expander::expand(const Definition& definition, const std::
   return all;
 }
 
-std::vector<Expander::Stage> Expander::stages(const Definition& definition, const std::vector<OrderLimit>& overall, bool is_decay) {
+std::vector<Expander::Stage> Expander::stages(const Definition& definition,
+                                              const std::vector<OrderLimit>& overall, bool is_decay) {
   const std::vector<std::vector<Leg>> subprocesses = assignments(model_, definition, conserved_);
   for (const std::vector<Leg>& legs : subprocesses) check_colour_size(model_, legs);
   Selection selection = bounded_selection(model_, definition, overall);
@@ -131,14 +140,17 @@ std::vector<Expander::Stage> Expander::stages(const Definition& definition, cons
   }
   make_absolute(search_, subprocesses, selection);
   auto shared = std::ranges::find_if(selections_, [&](const auto& known) { return *known == selection; });
-  if (shared == selections_.end()) shared = selections_.insert(shared, std::make_shared<Selection>(selection));
+  if (shared == selections_.end())
+    shared = selections_.insert(shared, std::make_shared<Selection>(selection));
 
   const bool crosses = selection.forbidden_s.empty() && selection.required.empty();
   std::map<std::vector<int>, double> counts;
   std::vector<Stage> found;
   for (const std::vector<Leg>& legs : subprocesses) {
     std::vector<int> key = crossing_class(model_, legs);
-    if (!crosses) std::ranges::copy(crossing_class(model_, std::span(legs).first(definition.initial.size())), std::back_inserter(key));
+    if (!crosses)
+      std::ranges::copy(crossing_class(model_, std::span(legs).first(definition.initial.size())),
+                        std::back_inserter(key));
     const auto [count, is_new] = counts.try_emplace(std::move(key));
     if (is_new) count->second = count_diagrams(search_.stage(legs, selection));
     if (count->second > 0) found.push_back({{legs, *shared}, count->second});
@@ -149,12 +161,14 @@ std::vector<Expander::Stage> Expander::stages(const Definition& definition, cons
 Expanded Expander::combine(const Stage& stage, const std::vector<const Expanded*>& decays, double symmetry) {
   Recipe recipe = stage.recipe;
   recipe.symmetry_factor = symmetry;
-  std::vector<int> identity{0, static_cast<int>(std::ranges::find(selections_, recipe.selection) - selections_.begin())};
+  std::vector<int> identity{
+      0, static_cast<int>(std::ranges::find(selections_, recipe.selection) - selections_.begin())};
   std::vector<int> content;
   for (std::size_t i = 0; i < decays.size(); ++i) {
     const Leg& leg = recipe.legs[i];
     recipe.decays.push_back(decays[i] != nullptr ? decays[i]->recipe : nullptr);
-    identity.insert(identity.end(), {leg.particle, decays[i] != nullptr ? decays[i]->identity : -1, static_cast<int>(leg.helicities.size())});
+    identity.insert(identity.end(), {leg.particle, decays[i] != nullptr ? decays[i]->identity : -1,
+                                     static_cast<int>(leg.helicities.size())});
     identity.insert(identity.end(), leg.helicities.begin(), leg.helicities.end());
     content.push_back(decays[i] != nullptr ? decays[i]->content : -1 - leg.particle);
   }
@@ -164,7 +178,9 @@ Expanded Expander::combine(const Stage& stage, const std::vector<const Expanded*
   return {std::make_shared<Recipe>(std::move(recipe)), number(identity), number(content)};
 }
 
-int Expander::number(const std::vector<int>& key) { return numbers_.try_emplace(key, numbers_.size()).first->second; }
+int Expander::number(const std::vector<int>& key) {
+  return numbers_.try_emplace(key, numbers_.size()).first->second;
+}
 
 }  // namespace ampforge::process
 // NOLINTEND(misc-no-recursion)

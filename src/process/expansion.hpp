@@ -17,7 +17,8 @@ struct Expanded {
 /// Turns labels into particles, and gives decays to them as MadGraph does. It counts idle vertices.
 class Expander {
  public:
-  explicit Expander(const model::Model& model) : model_(model), search_(model, Vertices::all), conserved_(model) {}
+  explicit Expander(const model::Model& model)
+      : model_(model), search_(model, Vertices::all), conserved_(model) {}
 
   /// In MadGraph's order. Throws InputError if the production or a decay has no diagram, or beyond a limit.
   [[nodiscard]] std::vector<Expanded> expand(const Definition& definition);
@@ -30,12 +31,13 @@ class Expander {
     double diagrams = 0;
   };
 
-  [[nodiscard]] std::vector<Expanded> expand(const Definition& definition, const std::vector<OrderLimit>& overall,
-                                             bool is_decay);
-  [[nodiscard]] std::vector<Stage> stages(const Definition& definition, const std::vector<OrderLimit>& overall,
-                                          bool is_decay);
+  [[nodiscard]] std::vector<Expanded> expand(const Definition& definition,
+                                             const std::vector<OrderLimit>& overall, bool is_decay);
+  [[nodiscard]] std::vector<Stage> stages(const Definition& definition,
+                                          const std::vector<OrderLimit>& overall, bool is_decay);
   /// `decays` has one for each leg, and null for a stable one.
-  [[nodiscard]] Expanded combine(const Stage& stage, const std::vector<const Expanded*>& decays, double symmetry);
+  [[nodiscard]] Expanded combine(const Stage& stage, const std::vector<const Expanded*>& decays,
+                                 double symmetry);
   [[nodiscard]] int number(const std::vector<int>& key);
 
   const model::Model& model_;

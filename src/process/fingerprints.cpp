@@ -6,7 +6,14 @@ namespace ampforge::process {
 namespace {
 
 /// Negative, so that they also mark where a part of a key ends.
-enum KeyMark : int { open_mark = -1, term_mark = -2, line_mark = -3, closing_mark = -4, leg_mark = -5, square_mark = -6 };
+enum KeyMark : int {
+  open_mark = -1,
+  term_mark = -2,
+  line_mark = -3,
+  closing_mark = -4,
+  leg_mark = -5,
+  square_mark = -6
+};
 
 }  // namespace
 
@@ -17,7 +24,8 @@ std::vector<int> Fingerprints::of_currents(const Recursion& recursion) {
     for (const Join& join : current.joins) {
       const model::Vertex& vertex = model_.vertices[join.vertex];
       std::vector<int> join_key;
-      for (const int branch : join.currents) join_key.push_back(branch == Join::open ? open_mark : currents[branch]);
+      for (const int branch : join.currents)
+        join_key.push_back(branch == Join::open ? open_mark : currents[branch]);
       for (const model::VertexTerm& term : vertex.terms)
         join_key.insert(join_key.end(), {term_mark, term.colour, term.lorentz, term.coupling});
       join_key.push_back(of(vertex.orders));
@@ -26,9 +34,10 @@ std::vector<int> Fingerprints::of_currents(const Recursion& recursion) {
     }
     std::ranges::sort(key);
     const model::Particle& particle = model_.particles[current.particle];
-    key.insert(key.end(), {line_mark, static_cast<int>(current.subset), particle.spin, particle.colour, particle.mass,
-                           particle.width, particle.unsupported.empty() ? -1 : current.particle,
-                           static_cast<int>(current.vetoed), of(current.helicities)});
+    key.insert(key.end(),
+               {line_mark, static_cast<int>(current.subset), particle.spin, particle.colour, particle.mass,
+                particle.width, particle.unsupported.empty() ? -1 : current.particle,
+                static_cast<int>(current.vetoed), of(current.helicities)});
     currents.push_back(of(key));
   }
   return currents;
@@ -44,10 +53,13 @@ int Fingerprints::of(const Recursion& recursion) {
     const auto first_equal = std::ranges::find(recursion.legs, leg) - recursion.legs.begin();
     key.insert(key.end(), {leg_mark, of(leg.helicities), leg.incoming ? -1 : static_cast<int>(first_equal)});
   }
-  for (const auto& [first, second] : recursion.interferences) key.insert(key.end(), {square_mark, first, second});
+  for (const auto& [first, second] : recursion.interferences)
+    key.insert(key.end(), {square_mark, first, second});
   return of(key);
 }
 
-int Fingerprints::of(const std::vector<int>& key) { return numbers_.try_emplace(key, numbers_.size()).first->second; }
+int Fingerprints::of(const std::vector<int>& key) {
+  return numbers_.try_emplace(key, numbers_.size()).first->second;
+}
 
 }  // namespace ampforge::process

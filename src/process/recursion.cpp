@@ -12,7 +12,8 @@ namespace {
 /// Joins the recursions of a production and of its decays into one.
 class Splicer {
  public:
-  Splicer(const DiagramSearch& search, int fermion_weight) : search_(search), fermion_weight_(fermion_weight) {}
+  Splicer(const DiagramSearch& search, int fermion_weight)
+      : search_(search), fermion_weight_(fermion_weight) {}
 
   Recursion run(const Recipe& recipe) {
     whole_.legs = stable_legs(recipe);
@@ -55,7 +56,8 @@ class Splicer {
       indices.push_back(static_cast<int>(whole_.currents.size()));
       whole_.currents.push_back(std::move(current));
     }
-    for (Closing& closing : stage.closings) closing = {indices[closing.current], indices[closing.amputated], closing.part};
+    for (Closing& closing : stage.closings)
+      closing = {indices[closing.current], indices[closing.amputated], closing.part};
     return stage;
   }
 
@@ -65,7 +67,10 @@ class Splicer {
     whole_.resonances.emplace_back();
     const Subset before = 1U << next_leg_;
     const Recursion stage = add_stage(decay, resonance);
-    Current current{.subset = (1U << next_leg_) - before, .particle = leg.particle, .helicities = leg.helicities, .decays = true};
+    Current current{.subset = (1U << next_leg_) - before,
+                    .particle = leg.particle,
+                    .helicities = leg.helicities,
+                    .decays = true};
     for (const Closing& closing : stage.closings)
       std::ranges::copy(whole_.currents[closing.amputated].joins, std::back_inserter(current.joins));
     whole_.resonances[resonance] = {current.subset, current.particle};

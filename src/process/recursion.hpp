@@ -76,7 +76,7 @@ struct Recursion {
   std::vector<Leg> legs;
   std::vector<Current>
       currents;  ///< The legs themselves, then each current after those that it is made from.
-  std::vector<Closing> closings;   ///< Empty if there is no diagram.
+  std::vector<Closing> closings;  ///< Empty if there is no diagram.
 
   /// With squared orders, the amplitude has parts, and its square is the sum over `interferences` (i <= j) of
   /// |A_i|^2 or 2 Re(A_i A_j*), which can be negative. With one part, that is the plain square.

@@ -60,7 +60,8 @@ class DiagramSearch::Run {
       for (const int amputated : gather(all ^ subset, subset, true)) {
         const int wanted = model_.particles[recursion_.currents[amputated].particle].anti;
         for (const int current : by_subset_[subset]) {
-          if (recursion_.currents[current].particle == wanted) recursion_.closings.push_back({current, amputated});
+          if (recursion_.currents[current].particle == wanted)
+            recursion_.closings.push_back({current, amputated});
         }
       }
     }
@@ -70,7 +71,9 @@ class DiagramSearch::Run {
 
  private:
   /// The total order of subsets that decides where a diagram is cut.
-  [[nodiscard]] bool smaller(Subset a, Subset b) const { return std::pair(sizes_[a], a) < std::pair(sizes_[b], b); }
+  [[nodiscard]] bool smaller(Subset a, Subset b) const {
+    return std::pair(sizes_[a], a) < std::pair(sizes_[b], b);
+  }
 
   /// The currents of `subset` whose branches are all smaller than `bound`.
   std::vector<int> gather(Subset subset, Subset bound, bool amputated) {
@@ -123,12 +126,14 @@ class DiagramSearch::Run {
     // routines.
     std::vector<int> left = branches_;
     std::ranges::stable_sort(left, {}, [&](int branch) {
-      return std::pair(std::popcount(currents[branch].subset & fermions_), std::popcount(currents[branch].subset));
+      return std::pair(std::popcount(currents[branch].subset & fermions_),
+                       std::popcount(currents[branch].subset));
     });
     Join join{opening.vertex, std::vector<int>(vertex.particles.size(), Join::open)};
     for (int leg = 0; leg < std::ssize(vertex.particles); ++leg) {
       if (leg == opening.open_leg) continue;
-      const auto branch = std::ranges::find(left, vertex.particles[leg], [&](int i) { return currents[i].particle; });
+      const auto branch =
+          std::ranges::find(left, vertex.particles[leg], [&](int i) { return currents[i].particle; });
       join.currents[leg] = *branch;
       left.erase(branch);
     }
@@ -153,14 +158,16 @@ class DiagramSearch::Run {
 };
 
 DiagramSearch::DiagramSearch(const model::Model& model, Vertices vertices) : model_(model) {
-  const std::size_t count = model.vertices.size() + (vertices == Vertices::all ? model.idle_vertices.size() : 0);
+  const std::size_t count =
+      model.vertices.size() + (vertices == Vertices::all ? model.idle_vertices.size() : 0);
   for (int index = 0; index < static_cast<int>(count); ++index) {
     const std::vector<int>& particles = vertex_at(model, index).particles;
     const int legs = static_cast<int>(particles.size());
     if (legs < 3 || legs > max_legs) continue;
     std::vector<std::uint64_t> hashes{0};  // By subset of the vertex's legs.
     for (const int particle : particles) {
-      for (std::size_t i = 0, known = hashes.size(); i < known; ++i) hashes.push_back(hashes[i] + particle_hash(particle));
+      for (std::size_t i = 0, known = hashes.size(); i < known; ++i)
+        hashes.push_back(hashes[i] + particle_hash(particle));
     }
     for (std::size_t subset = 1; subset + 1 < hashes.size(); ++subset) {
       int& room = entries_[hashes[subset]].room;
@@ -168,7 +175,8 @@ DiagramSearch::DiagramSearch(const model::Model& model, Vertices vertices) : mod
     }
     for (auto leg = particles.begin(); leg != particles.end(); ++leg) {
       if (std::ranges::find(particles, *leg) != leg) continue;
-      entries_[hashes.back() - particle_hash(*leg)].openings.push_back({index, static_cast<int>(leg - particles.begin())});
+      entries_[hashes.back() - particle_hash(*leg)].openings.push_back(
+          {index, static_cast<int>(leg - particles.begin())});
     }
   }
 }

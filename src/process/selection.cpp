@@ -141,7 +141,8 @@ OrderLimit order_range(const model::Model& model, const Recursion& recursion, in
     ranges.push_back(range);
   }
   OrderLimit range = none;
-  for (const Closing& closing : recursion.closings) widen(range, 0, std::array{closing.current, closing.amputated});
+  for (const Closing& closing : recursion.closings)
+    widen(range, 0, std::array{closing.current, closing.amputated});
   return range;
 }
 
@@ -155,7 +156,8 @@ void limit_orders(const model::Model& model, Recursion& recursion, std::span<con
   }
 }
 
-void limit_squared_orders(const model::Model& model, Recursion& recursion, std::span<const OrderLimit> limits) {
+void limit_squared_orders(const model::Model& model, Recursion& recursion,
+                          std::span<const OrderLimit> limits) {
   std::vector<OrderLimit> selecting;
   std::vector<std::vector<int>> powers(recursion.closings.size());
   for (const OrderLimit& limit : limits) {

@@ -14,7 +14,8 @@ namespace ampforge::process {
 void limit_orders(const model::Model& model, Recursion& recursion, std::span<const OrderLimit> limits);
 
 /// Also sets the parts and their interferences.
-void limit_squared_orders(const model::Model& model, Recursion& recursion, std::span<const OrderLimit> limits);
+void limit_squared_orders(const model::Model& model, Recursion& recursion,
+                          std::span<const OrderLimit> limits);
 
 /// How many different particles Selection::required may name.
 constexpr std::size_t most_required_particles = 63;

@@ -16,7 +16,9 @@ using model::Model;
 
 /// An order of the legs that does not depend on flavour names, so that equal subprocesses look equal.
 std::vector<int> standard_order(const Model& model, const Recipe& recipe) {
-  const auto particle = [&](int leg) -> const model::Particle& { return model.particles[recipe.legs[leg].particle]; };
+  const auto particle = [&](int leg) -> const model::Particle& {
+    return model.particles[recipe.legs[leg].particle];
+  };
   const auto kind = [&](int leg) {
     const model::Particle& own = particle(leg);
     return std::tuple(-own.spin, -own.colour, own.mass, -own.charge, own.pdg < 0);
@@ -89,7 +91,8 @@ class Classifier {
  private:
   std::optional<int> stage_kind(const Recipe& recipe, bool is_decay) {
     std::vector<int> legs{static_cast<int>(is_decay), recipe.incoming()};
-    for (const Leg& leg : recipe.legs) legs.insert(legs.end(), {leg.particle, fingerprints_.of(leg.helicities)});
+    for (const Leg& leg : recipe.legs)
+      legs.insert(legs.end(), {leg.particle, fingerprints_.of(leg.helicities)});
     const auto [known, is_new] = stages_.try_emplace({recipe.selection, std::move(legs)});
     if (is_new) {
       const Recursion recursion = search_.stage(recipe.legs, *recipe.selection, {.at_first_leg = is_decay});
@@ -106,17 +109,24 @@ class Classifier {
 
 [[noreturn]] void refuse_without_amplitude(const Expander& expander, const Definition& definition,
                                            std::span<const Expanded> subprocesses) {
-  const auto has_diagrams = [&](const Expanded& one) { return !expander.search().chain(one.recipe).closings.empty(); };
-  if (std::ranges::none_of(subprocesses, has_diagrams)) refuse_without_diagrams(expander.search().model(), definition);
-  throw InputError("process '{}' vanishes: each of its diagrams has a coupling that is zero with this param card",
-                   definition.text);
+  const auto has_diagrams = [&](const Expanded& one) {
+    return !expander.search().chain(one.recipe).closings.empty();
+  };
+  if (std::ranges::none_of(subprocesses, has_diagrams))
+    refuse_without_diagrams(expander.search().model(), definition);
+  throw InputError(
+      "process '{}' vanishes: each of its diagrams has a coupling that is zero with this param card",
+      definition.text);
 }
 
-std::vector<Group> groups_of(const DiagramSearch& search, std::span<const Expanded> subprocesses, int number) {
+std::vector<Group> groups_of(const DiagramSearch& search, std::span<const Expanded> subprocesses,
+                             int number) {
   Classifier classifier(search);
   std::vector<Classifier::Classified> all;
-  for (const Expanded& subprocess : subprocesses) all.push_back(classifier.classify(*subprocess.recipe, false));
-  std::ranges::stable_sort(all, [](const auto& a, const auto& b) { return a.subprocess.particles < b.subprocess.particles; });
+  for (const Expanded& subprocess : subprocesses)
+    all.push_back(classifier.classify(*subprocess.recipe, false));
+  std::ranges::stable_sort(
+      all, [](const auto& a, const auto& b) { return a.subprocess.particles < b.subprocess.particles; });
 
   std::map<int, std::size_t> group_index;
   std::vector<Group> groups;
@@ -140,8 +150,8 @@ std::vector<Group> group_subprocesses(const Model& model, std::span<const Defini
   std::vector<Expanded> subprocesses;
   for (const Definition& definition : definitions) {
     if (definition.initial.size() != definitions[0].initial.size()) {
-      throw InputError("processes '{}' and '{}' mix a decay with a collision; generate them apart", definitions[0].text,
-                       definition.text);
+      throw InputError("processes '{}' and '{}' mix a decay with a collision; generate them apart",
+                       definitions[0].text, definition.text);
     }
     subprocesses = expander.expand(definition);
     for (const Expanded& subprocess : subprocesses) {
@@ -151,7 +161,8 @@ std::vector<Group> group_subprocesses(const Model& model, std::span<const Defini
     }
     std::ranges::move(groups_of(search, subprocesses, definition.number), std::back_inserter(groups));
   }
-  if (groups.empty() && !definitions.empty()) refuse_without_amplitude(expander, definitions.back(), subprocesses);
+  if (groups.empty() && !definitions.empty())
+    refuse_without_amplitude(expander, definitions.back(), subprocesses);
   return groups;
 }
 
@@ -164,13 +175,21 @@ Recursion single_subprocess(const Model& model, const Definition& definition) {
   const std::vector<Expanded> subprocesses = expander.expand(definition);
   if (subprocesses.size() > 1) {
     throw InputError(
-        "process '{}' has {} subprocesses, and this command takes one subprocess, such as '{}'; replace labels such "
+        "process '{}' has {} subprocesses, and this command takes one subprocess, such as '{}'; replace "
+        "labels such "
         "as p and j by particles",
         definition.text, subprocesses.size(), describe(model, *subprocesses[0].recipe));
   }
   Recursion recursion = build_recursion(model, subprocesses[0].recipe);
   if (recursion.closings.empty()) refuse_without_amplitude(expander, definition, subprocesses);
   return recursion;
+}
+
+double symmetry_factor(std::span<const Leg> legs) {
+  std::map<int, int> counts;
+  double factor = 1;
+  for (const Leg& leg : legs) factor *= leg.incoming ? 1 : ++counts[leg.particle];
+  return factor;
 }
 
 std::vector<std::vector<int>> member_currents(const Model& model, const Group& group) {
@@ -181,7 +200,8 @@ std::vector<std::vector<int>> member_currents(const Model& model, const Group& g
   for (const Subprocess& member : group.members) {
     const Recursion own = search.chain(member.recipe);
     std::multimap<int, int> particles;
-    for (std::size_t i = 0; const int kind : fingerprints.of_currents(own)) particles.emplace(kind, own.currents[i++].particle);
+    for (std::size_t i = 0; const int kind : fingerprints.of_currents(own))
+      particles.emplace(kind, own.currents[i++].particle);
     std::vector<int>& result = all.emplace_back();
     for (const int kind : wanted) {
       const auto found = particles.lower_bound(kind);

@@ -122,7 +122,7 @@ TEST(Groups, HoldEachSubprocessOnce) {
 }
 
 TEST(SymmetryFactor, CountsOnlyFinalParticles) {
-  EXPECT_EQ(symmetry_factor(single("g g > g g g u u u~ u~").legs), 24);
+  EXPECT_EQ(single("g g > g g g u u u~ u~").symmetry_factor, 24);
 }
 
 }  // namespace
