@@ -36,7 +36,7 @@ std::vector<int> Fingerprints::of_currents(const Recursion& recursion) {
     const model::Particle& particle = model_.particles[current.particle];
     key.insert(key.end(),
                {line_mark, static_cast<int>(current.subset), particle.spin, particle.colour, particle.mass,
-                particle.width, particle.unsupported.empty() ? -1 : current.particle,
+                particle.width, particle.propagator, particle.unsupported.empty() ? -1 : current.particle,
                 static_cast<int>(current.vetoed), of(current.helicities)});
     currents.push_back(of(key));
   }

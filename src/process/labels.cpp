@@ -50,10 +50,13 @@ void Labels::change_model(const model::Model& model) {
   }
 
   const auto b = particle_with_code(model, 5);
+  const bool has_photons = std::ranges::any_of(
+      model.orders, [](const model::CouplingOrder& order) { return order.name == "QED" && order.has_loops; });
   for (const char* label : {"p", "j"}) {
     if (!b || !entries_.contains(label)) continue;
     std::vector<int>& codes = entries_[label].front();
-    std::erase_if(codes, [](int pdg) { return std::abs(pdg) == 5; });
+    std::erase_if(codes, [](int pdg) { return std::abs(pdg) == 5 || pdg == 22; });
+    if (has_photons && particle_with_code(model, 22)) codes.push_back(22);
     if (model.particles[*b].mass == model::no_parameter) codes.insert(codes.end(), {5, -5});
     sort_members(model, codes);
   }

@@ -21,7 +21,7 @@ class Labels {
   explicit Labels(const model::Model& model) { change_model(model); }
 
   /// As `import model`: drops the labels that do not fit, adds the missing defaults, and makes b a member of
-  /// p and j if and only if it is massless.
+  /// p and j if and only if it is massless, and the photon if the model is made for QED corrections.
   void change_model(const model::Model& model);
 
   /// Takes what follows `define`, such as "q = p / g" or "v z | a", and returns the label. Throws InputError.
