@@ -15,9 +15,13 @@ struct GenerateOptions {
   std::string command_line;
 };
 
-generator::RunRequest request_of(const GenerateOptions& options) {
-  generator::RunRequest request{options.process.process, options.settings.settings(), options.common.device,
+generator::RunRequest request_of(const model::Model& model, const GenerateOptions& options) {
+  generator::RunRequest request{process::parse_processes(model, options.process.process),
+                                options.settings.settings(), options.common.device,
                                 amplitude::parse_precision(options.common.precision)};
+  for (const process::Definition& definition : request.processes) {
+    for (const std::string& warning : definition.warnings) fmt::print(stderr, "{}\n", warning);
+  }
   if (!options.events.empty()) assign_setting("nevents", options.events, "--events", request.settings);
   if (!options.seed.empty()) {
     assign_setting("iseed", options.seed, "--seed", request.settings);
@@ -36,15 +40,22 @@ void generate(const GenerateOptions& options) {
   device::with_threads(options.common.threads, [&] {
     const ProgressBar bar;
     result = run(
-        model, request_of(options), [&](std::string_view stage, double done) { bar.show(stage, done); },
+        model, request_of(model, options),
+        [&](std::string_view stage, double done) { bar.show(stage, done); },
         [](std::string_view message) { fmt::print(stderr, "{}\n", message); });
   });
 
   const auto events = static_cast<double>(result.events);
   const double efficiency = events / static_cast<double>(result.trials);
+  const char* value_key = result.is_width ? "width_gev" : "cross_section_pb";
+  const char* error_key = result.is_width ? "error_gev" : "error_pb";
+  nlohmann::ordered_json parts;
+  for (const auto& [number, value, error] : result.processes)
+    parts.push_back({{"number", number}, {value_key, value}, {error_key, error}});
   report.write({{"process", options.process.process},
-                {result.is_width ? "width_gev" : "cross_section_pb", result.value},
-                {result.is_width ? "error_gev" : "error_pb", result.error},
+                {value_key, result.value},
+                {error_key, result.error},
+                {"processes", parts},
                 {"events", result.events},
                 {"unweighting_efficiency", efficiency},
                 {"overweight_share", result.overweight_share},
@@ -55,6 +66,9 @@ void generate(const GenerateOptions& options) {
                 {"precision", options.common.precision}});
   fmt::print("{}: {:.6g} +- {:.2g} {}\n", result.is_width ? "Width" : "Cross section", result.value,
              result.error, result.is_width ? "GeV" : "pb");
+  for (const auto& [number, value, error] : result.processes) {
+    if (result.processes.size() > 1) fmt::print("  @{}: {:.6g} +- {:.2g}\n", number, value, error);
+  }
   if (options.output.empty()) return fmt::print(stderr, "No events were written; name a file with -o.\n");
   fmt::print("{} events in {} (efficiency {:.3g}%, overweight share {:.2g}%, {:.3g} s)\n", result.events,
              options.output, 100 * efficiency, 100 * result.overweight_share,

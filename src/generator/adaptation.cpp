@@ -103,7 +103,7 @@ std::vector<double> adapt(Integrands& integrands, std::uint64_t events, const Pr
     }
     if (integral == 0) {
       if (pass_trials >= most_trials) {
-        throw InputError(
+        throw ZeroCrossSection(
             "the cross section is zero: none of {:.0f} trials passed the cuts with a weight; check the cuts "
             "and the couplings",
             pass_trials);

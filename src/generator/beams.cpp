@@ -1,6 +1,5 @@
 #include "generator/beams.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #include "core/error.hpp"
@@ -9,8 +8,6 @@ namespace ampforge::generator {
 namespace {
 
 constexpr int proton = 2212;
-
-bool is_parton(int pdg) { return std::abs(pdg) <= 6 || pdg == 21 || pdg == 22; }
 
 /// E + |p|, and E - |p| without cancellation.
 std::pair<double, double> light_cone(const Beam& beam) {
@@ -28,41 +25,11 @@ std::pair<double, double> light_cone(const Beams& beams) {
 
 }  // namespace
 
+bool is_parton(int pdg) { return std::abs(pdg) <= 6 || pdg == 21 || pdg == 22; }
+
 double Beams::energy() const { return std::sqrt(light_cone(*this).first * light_cone(*this).second); }
 
 double Beams::boost() const { return std::sqrt(light_cone(*this).first / light_cone(*this).second); }
-
-void settle_defaults(const model::Model& model, const process::Definition& definition, Settings& settings) {
-  const auto set_default = [&](std::string_view name, auto& setting, auto value) {
-    if (!settings.was_given(name)) setting = value;
-  };
-  if (definition.initial.size() == 1) {
-    settings.lpp1 = settings.lpp2 = 0;
-    if (!settings.was_given("dynamical_scale_choice"))
-      set_default("fixed_ren_scale", settings.fixed_ren_scale, true);
-    set_default("scale", settings.scale,
-                std::abs(model.value(model.particles[definition.initial[0][0]].mass)));
-    for (const char* cut : {"ptj", "pta", "ptl", "drjj", "drll", "draa", "draj", "drjl", "dral"}) {
-      if (!settings.was_given(cut)) assign_setting(cut, "0", "default", settings);
-    }
-    for (const char* cut : {"etaj", "etaa", "etal"}) {
-      if (!settings.was_given(cut)) assign_setting(cut, "-1", "default", settings);
-    }
-    return;
-  }
-  const auto from_proton = [&](int side) {
-    return std::ranges::any_of(definition.initial[side],
-                               [&](int particle) { return is_parton(model.particles[particle].pdg); })
-               ? 1
-               : 0;
-  };
-  set_default("lpp1", settings.lpp1, from_proton(0));
-  set_default("lpp2", settings.lpp2, from_proton(1));
-  const bool partons = from_proton(0) + from_proton(1) > 0;
-  const double lepton_energy = partons ? 1000 : 500;
-  if (from_proton(0) == 0) set_default("ebeam1", settings.ebeam1, lepton_energy);
-  if (from_proton(1) == 0) set_default("ebeam2", settings.ebeam2, lepton_energy);
-}
 
 Beams make_beams(const model::Model& model, const process::Definition& definition, const Settings& settings) {
   Beams beams{.is_decay = definition.initial.size() == 1};
@@ -90,7 +57,8 @@ Beams make_beams(const model::Model& model, const process::Definition& definitio
       throw InputError("ebeam{} = {} GeV is less than the mass of {}; raise it", side + 1, energy,
                        particle.name);
     }
-    beams.sides[side] = {particle.pdg, beams.is_decay ? mass : energy, mass};
+    beams.sides[side] = {particle.pdg, beams.is_decay ? mass : energy, mass, false,
+                         beams.is_decay ? 0 : (side == 0 ? settings.polbeam1 : settings.polbeam2) / 100};
   }
   return beams;
 }

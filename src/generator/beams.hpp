@@ -12,6 +12,7 @@ struct Beam {
   double energy = 0;  ///< [GeV]
   double mass = 0;    ///< [GeV]; hadrons count as massless.
   bool hadron = false;
+  double polarisation = 0;  ///< From -1, left-handed, to 1.
 
   bool operator==(const Beam&) const = default;
 };
@@ -28,9 +29,8 @@ struct Beams {
   [[nodiscard]] int hadrons() const { return (sides[0].hadron ? 1 : 0) + (sides[1].hadron ? 1 : 0); }
 };
 
-/// Gives the settings that the user left alone the defaults that follow from the process, as MadGraph does:
-/// partons come from protons, other beams have 500 GeV, and a decay has no cuts and its mass as its scale.
-void settle_defaults(const model::Model& model, const process::Definition& definition, Settings& settings);
+/// Whether a proton holds it.
+[[nodiscard]] bool is_parton(int pdg);
 
 /// Throws InputError if the beams cannot supply the process's incoming particles.
 [[nodiscard]] Beams make_beams(const model::Model& model, const process::Definition& definition,

@@ -35,7 +35,7 @@ class Recorder {
         integrand_.selection().flows[index(workspace_.matrix_elements, amplitude::Columns::flow)];
     const std::vector<int> positions = shuffled_positions(incoming);
 
-    io::Event event{1,
+    io::Event event{integrand_.process(),
                     weight,
                     value(workspace_.trials, Workspace::scale),
                     model_.alpha_qed,

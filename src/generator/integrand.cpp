@@ -69,10 +69,11 @@ Workspace::Workspace(backend::Target target, int legs, std::size_t capacity)
   counting.upload(queue, capacity);
 }
 
-Integrand::Integrand(const RunSetup& setup, int index, amplitude::MatrixElement matrix_element,
+Integrand::Integrand(const RunSetup& setup, int index, int process, amplitude::MatrixElement matrix_element,
                      std::vector<process::Subprocess> members, Cuts cuts, bool swapped)
     : setup_(setup),
       index_(index),
+      process_(process),
       matrix_element_(std::move(matrix_element)),
       members_(std::move(members)),
       cuts_(std::move(cuts)),
@@ -146,9 +147,10 @@ graph::Kernel Integrand::trace_trial() const {
 void Integrand::compile() {
   const graph::Kernel trial = trace_trial();
   trial_program_ = backend::compile(trial, setup_.target);
-  summed_.emplace(matrix_element_,
-                  amplitude::Options{.t_channel_widths = false, .precision = setup_.precision},
-                  setup_.target);
+  summed_.emplace(
+      matrix_element_,
+      amplitude::Options{.t_channel_widths = setup_.t_channel_widths, .precision = setup_.precision},
+      setup_.target);
   weight_program_ = backend::compile(weight_kernel(), setup_.target);
   // Look-ups and library functions make a trial's operations several times dearer than a matrix element's.
   cost_ = static_cast<double>(4 * trial.operations() + summed_->source().kernel.operations());
@@ -160,7 +162,8 @@ void Integrand::compile_selection() {
   if (!selection_)
     selection_.emplace(
         matrix_element_,
-        amplitude::Options{.t_channel_widths = false, .selects = true, .flows_by_diagram = true},
+        amplitude::Options{
+            .t_channel_widths = setup_.t_channel_widths, .selects = true, .flows_by_diagram = true},
         setup_.target);
 }
 

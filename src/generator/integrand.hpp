@@ -15,6 +15,7 @@ struct RunSetup {
   const model::Model& model;
   Settings settings;
   amplitude::Precision precision;
+  bool t_channel_widths = false;
   Beams beams;
   std::optional<PdfSet> pdf_set;
   std::optional<PdfTable> pdf;
@@ -56,7 +57,7 @@ class Integrand {
   };
 
   /// If `swapped`, the second beam takes the place of the first.
-  Integrand(const RunSetup& setup, int index, amplitude::MatrixElement matrix_element,
+  Integrand(const RunSetup& setup, int index, int process, amplitude::MatrixElement matrix_element,
             std::vector<process::Subprocess> members, Cuts cuts, bool swapped);
 
   void compile();
@@ -72,6 +73,8 @@ class Integrand {
 
   [[nodiscard]] sampling::AdaptiveSampler& sampler() { return sampler_; }
   [[nodiscard]] const sampling::AdaptiveSampler& sampler() const { return sampler_; }
+  /// Its `@N`.
+  [[nodiscard]] int process() const { return process_; }
   [[nodiscard]] const Channels& channels() const { return channels_; }
   [[nodiscard]] const std::vector<process::Subprocess>& members() const { return members_; }
   [[nodiscard]] const process::Recursion& recursion() const { return matrix_element_.recursion(); }
@@ -90,6 +93,7 @@ class Integrand {
 
   const RunSetup& setup_;
   int index_;
+  int process_;
   amplitude::MatrixElement matrix_element_;
   std::vector<process::Subprocess> members_;
   Cuts cuts_;

@@ -41,38 +41,51 @@ bool is_symmetric(const RunSetup& setup) {
 
 }  // namespace
 
-Integrands::Integrands(const model::Model& model, const process::Definition& definition, Settings settings,
-                       std::string_view device, amplitude::Precision precision)
-    : setup_{model, std::move(settings), precision},
-      process_(definition.text),
-      workspaces_(device::thread_count()) {
-  setup_.beams = make_beams(model, definition, setup_.settings);
-  if (definition.final.size() == 1 && setup_.beams.hadrons() == 0) {
-    throw InputError(
-        "process '{}': beams of fixed energy cannot make a single particle; add its decay products",
-        process_);
+std::string describe(std::span<const process::Definition> processes) {
+  std::string text;
+  for (const process::Definition& definition : processes)
+    text += (text.empty() ? "" : "; ") + definition.text;
+  return text;
+}
+
+Integrands::Integrands(RunSetup setup, std::span<const process::Definition> processes)
+    : setup_(std::move(setup)), process_(describe(processes)), workspaces_(device::thread_count()) {
+  setup_.beams = make_beams(setup_.model, processes[0], setup_.settings);
+  for (const process::Definition& definition : processes) {
+    if (make_beams(setup_.model, definition, setup_.settings).sides != setup_.beams.sides) {
+      throw InputError("processes '{}' and '{}' need different beams; run them apart", processes[0].text,
+                       definition.text);
+    }
+    if (definition.final.size() == 1 && definition.decays.empty() && setup_.beams.hadrons() == 0) {
+      throw InputError(
+          "process '{}': beams of fixed energy cannot make a single particle; add its decay products",
+          definition.text);
+    }
   }
-  for (const process::Group& group : group_subprocesses(model, definition)) add_group(group);
+  for (const process::Group& group : group_subprocesses(setup_.model, processes)) add_group(group);
   if (integrands_.empty()) {
-    throw InputError(
+    throw ZeroCrossSection(
         "process '{}' has no phase space: the final masses and the cuts cannot be met with {:.6g} GeV; {}",
         process_, setup_.beams.energy(),
         setup_.beams.is_decay ? "choose lighter decay products"
                               : "raise ebeam1 and ebeam2, or loosen the cuts");
   }
   for (const Integrand& integrand : integrands_) refuse_hidden_divergences(setup_, process_, integrand);
+  if (setup_.beams.hadrons() > 0) prepare_densities();
+}
 
+void Integrands::compile(std::string_view device) {
   double dearest = 0;
   for (const Integrand& integrand : integrands_) dearest = std::max(dearest, integrand.cost());
   constexpr double trial_operations = 1e4;
-  const double trials_per_event = std::pow(4, definition.final.size() - 1);
+  const double trials_per_event = std::pow(4, static_cast<int>(most_legs_) - 3);
   // A GPU takes seconds to compile each integrand, so a process with many must be that much longer to repay
   // it.
   const auto start_ups = static_cast<double>(size());
   setup_.target =
       backend::choose_target(device, static_cast<double>(setup_.settings.nevents) * trials_per_event *
                                          (dearest + trial_operations) / start_ups);
-  if (setup_.beams.hadrons() > 0) prepare_densities();
+  if (setup_.pdf) setup_.pdf_values.emplace(backend::Queue(setup_.target), setup_.pdf->values());
   device::parallel_for(size(), [this](std::size_t index) { integrands_[index].compile(); });
 }
 
@@ -100,15 +113,16 @@ void Integrands::add_group(const process::Group& group) {
         "coupling orders",
         describe(setup_.model, group.recursion.legs), diagrams, most_diagrams);
   }
+  most_legs_ = std::max(most_legs_, group.recursion.legs.size());
   const amplitude::MatrixElement matrix_element(setup_.model, group.recursion);
   for (Part& part : parts) {
-    integrands_.emplace_back(setup_, static_cast<int>(size()), matrix_element, std::move(part.members),
-                             std::move(part.cuts), part.swapped);
+    integrands_.emplace_back(setup_, static_cast<int>(size()), group.number, matrix_element,
+                             std::move(part.members), std::move(part.cuts), part.swapped);
   }
 }
 
 void Integrands::prepare_densities() {
-  setup_.pdf_set = read_pdf_set(find_pdf(setup_.settings));
+  setup_.pdf_set = load_pdf_set(setup_.settings);
   const double energy = setup_.beams.energy();
   PdfReach reach{1, INFINITY, 0, INFINITY};
   std::set<int> pdgs;
@@ -127,7 +141,6 @@ void Integrands::prepare_densities() {
     }
   }
   setup_.pdf.emplace(*setup_.pdf_set, std::vector(pdgs.begin(), pdgs.end()), reach);
-  setup_.pdf_values.emplace(backend::Queue(setup_.target), setup_.pdf->values());
 }
 
 std::size_t Integrands::chunk_size() const {
@@ -146,8 +159,7 @@ std::vector<Integrands::Chunk> Integrands::chunks(const std::vector<Integrand::T
 
 Workspace& Integrands::workspace() {
   std::optional<Workspace>& own = workspaces_[device::thread_index()];
-  if (!own)
-    own.emplace(setup_.target, static_cast<int>(integrands_[0].recursion().legs.size()), chunk_size());
+  if (!own) own.emplace(setup_.target, static_cast<int>(most_legs_), chunk_size());
   return *own;
 }
 

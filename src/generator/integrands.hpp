@@ -3,11 +3,18 @@
 #include <deque>
 #include <functional>
 
+#include "core/error.hpp"
 #include "generator/integrand.hpp"
 
 namespace ampforge::generator {
 
-/// All integrands of a process, compiled, with the threads' workspaces.
+/// The cuts, masses or couplings leave a run nothing to integrate.
+class ZeroCrossSection : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+/// All integrands of a run, with the threads' workspaces.
 class Integrands {
  public:
   /// Trials of one integrand that are evaluated together.
@@ -16,11 +23,13 @@ class Integrands {
     Integrand::Trials trials;
   };
 
-  /// `settings` are settled and checked. Throws InputError if the process has no diagrams or no phase space.
-  Integrands(const model::Model& model, const process::Definition& definition, Settings settings,
-             std::string_view device, amplitude::Precision precision);
+  /// The settings are settled and checked. Throws InputError for all that can be refused without a trial.
+  Integrands(RunSetup setup, std::span<const process::Definition> processes);
   Integrands(const Integrands&) = delete;
   Integrands& operator=(const Integrands&) = delete;
+
+  /// Chooses the back end. It must precede any trial.
+  void compile(std::string_view device);
 
   [[nodiscard]] const RunSetup& setup() const { return setup_; }
   [[nodiscard]] std::size_t size() const { return integrands_.size(); }
@@ -46,8 +55,12 @@ class Integrands {
 
   RunSetup setup_;
   std::string process_;
+  std::size_t most_legs_ = 0;
   std::deque<Integrand> integrands_;
   std::vector<std::optional<Workspace>> workspaces_;
 };
+
+/// As the command line takes them.
+[[nodiscard]] std::string describe(std::span<const process::Definition> processes);
 
 }  // namespace ampforge::generator

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <random>
 
 #include "core/error.hpp"
@@ -46,10 +47,10 @@ Integral integrate(Integrands& integrands, std::span<const double> shares, sampl
 
   std::vector<Integrand::Trials> trials(integrands.size(), {0, 0, production_phase});
   std::mt19937_64 order(settings.iseed);
-  Integral integral;
+  Integral integral{.values = std::vector<double>(trials.size()),
+                    .variances = std::vector<double>(trials.size())};
   double rounds =
       0;  // The sum of their nominal sizes. Each round's weights add up to its size times the integral.
-  double variance = 0;
   // Where trials are cheap, even a small sample gets a precise cross section.
   constexpr double always_affordable = 4e9;  // Operations: about 0.2 s of one core.
   double cost = 0;
@@ -74,12 +75,13 @@ Integral integrate(Integrands& integrands, std::span<const double> shares, sampl
     for (std::size_t i = 0; i < chunks.size(); ++i) {
       by_integrand[chunks[i].integrand] += sums[i].weights;
       round.sizes += sums[i].sizes;
-      variance += sums[i].squares;
+      integral.variances[chunks[i].integrand] += sums[i].squares;
       round.candidates.insert(round.candidates.end(), sums[i].candidates.begin(), sums[i].candidates.end());
     }
     for (std::size_t index = 0; index < trials.size(); ++index) {
-      integral.value += by_integrand[index];
-      variance -= by_integrand[index] * by_integrand[index] / static_cast<double>(trials[index].count);
+      integral.values[index] += by_integrand[index];
+      integral.variances[index] -=
+          by_integrand[index] * by_integrand[index] / static_cast<double>(trials[index].count);
     }
     // Not std::shuffle, whose result differs between standard libraries.
     for (std::size_t i = round.candidates.size(); i > 1; --i)
@@ -88,13 +90,19 @@ Integral integrate(Integrands& integrands, std::span<const double> shares, sampl
     integral.absolute += round.sizes;
     rounds += size;
 
-    const double error = std::sqrt(std::max(variance, 0.0));
+    const double error =
+        std::sqrt(std::max(std::accumulate(integral.variances.begin(), integral.variances.end(), 0.0), 0.0));
     const double for_precision =
         std::max(std::pow(error / integral.absolute / wanted_precision(settings.nevents), 2),
                  std::min(always_affordable / cost, 8 * fewest_trials) / rounds);
     const double effort = integral.absolute > 0 ? std::max(for_precision, unweighter.effort_needed()) : 2;
     if (const auto sample = for_precision <= 1 ? unweighter.sample() : std::nullopt) {
-      return {integral.value / rounds, error / rounds, integral.absolute / rounds, integral.trials, *sample};
+      for (double& value : integral.values) integral.value += value /= rounds;
+      for (double& variance : integral.variances) variance = std::max(variance, 0.0) / (rounds * rounds);
+      integral.error = error / rounds;
+      integral.absolute /= rounds;
+      integral.sample = *sample;
+      return integral;
     }
     if (rounds > most_trials_per_event &&
         rounds * effort > most_trials_per_event * static_cast<double>(settings.nevents)) {

@@ -25,6 +25,7 @@ struct Integral {
       0;  ///< Of the integrand's size; it differs from `value` only if there are negative weights.
   std::uint64_t trials = 0;
   sampling::Unweighter::Sample sample;
+  std::vector<double> values, variances;  ///< Of each integrand.
 };
 
 /// Draws rounds of trials until the unweighter has its events and the integral is as precise as they are.

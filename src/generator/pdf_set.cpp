@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "generator/strong_coupling.hpp"
 
 namespace ampforge::generator {
 namespace {
@@ -105,6 +106,13 @@ PdfSet read_pdf_set(const PdfLocation& location) {
       static_cast<PdfSet::Extrapolation>(choice(info, "Extrapolator", {"continuation", "nearest", "error"}));
   set.force_positive = choice(info, "ForcePositive", {"0", "1", "2"});
   set.alpha_s = alpha_s_knots(info);
+  return set;
+}
+
+PdfSet load_pdf_set(const Settings& settings) {
+  if (!settings.uses_built_in_pdf()) return read_pdf_set(find_pdf(settings));
+  PdfSet set = read_pdf_set(find_pdf(Settings{}));
+  set.alpha_s = two_loop_knots(0.130);
   return set;
 }
 

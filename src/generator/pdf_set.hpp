@@ -33,4 +33,7 @@ struct PdfSet {
 /// Use as `read_pdf_set(find_pdf(settings))`. Throws InputError for a damaged or unsupported set.
 [[nodiscard]] PdfSet read_pdf_set(const PdfLocation& location);
 
+/// The set that the settings name. nn23lo1 is the default set with MadGraph's own alpha_s.
+[[nodiscard]] PdfSet load_pdf_set(const Settings& settings);
+
 }  // namespace ampforge::generator

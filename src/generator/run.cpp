@@ -1,13 +1,15 @@
 #include "generator/run.hpp"
 
+#include <cmath>
+#include <map>
 #include <random>
 
 #include "core/error.hpp"
 #include "core/stopwatch.hpp"
 #include "core/version.hpp"
+#include "generator/defaults.hpp"
 #include "generator/event_records.hpp"
 #include "generator/run_card.hpp"
-#include "io/lhe_writer.hpp"
 
 namespace ampforge::generator {
 namespace {
@@ -23,13 +25,37 @@ std::string summary(Integrands& integrands) {
                      setup.settings.iseed, name(setup.target));
 }
 
-std::vector<io::HeaderBlock> header_of(const RunSetup& setup, const RunRequest& request) {
-  const std::string origin = fmt::format(
-      "version = {}\ncommand = {}\nprocess = {}\nmodel = {}\ndevice = {}\nprecision = {}\nseed = {}\n",
-      version(), request.command, request.process, setup.model.name, name(setup.target),
-      name(setup.precision), setup.settings.iseed);
-  return {
-      {"ampforge", origin}, {"MGRunCard", format_run_card(setup.settings)}, {"slha", setup.model.param_card}};
+std::vector<io::HeaderBlock> header_of(const RunSetup& setup, const RunRequest& request,
+                                       const Integral& integral) {
+  std::vector<io::HeaderBlock> header{
+      {"ampforge",
+       fmt::format(
+           "version = {}\ncommand = {}\nprocess = {}\nmodel = {}\ndevice = {}\nprecision = {}\nseed = {}\n",
+           version(), request.command, describe(request.processes), setup.model.name, name(setup.target),
+           name(setup.precision), setup.settings.iseed)}};
+  header.insert(header.end(), request.header.begin(), request.header.end());
+  header.push_back({"MGRunCard", format_run_card(setup.settings)});
+  header.push_back({"slha", setup.model.param_card});
+  header.push_back(
+      {"MGGenerationInfo",
+       fmt::format("#  Number of Events        :       {}\n#  Integrated weight (pb)  :       {:.10g}\n",
+                   setup.settings.nevents, integral.value)});
+  return header;
+}
+
+std::vector<ProcessResult> by_process(Integrands& integrands, const RunRequest& request,
+                                      const Integral& integral) {
+  std::map<int, std::pair<double, double>> sums;
+  for (const process::Definition& definition : request.processes) sums[definition.number];
+  for (std::size_t index = 0; index < integrands.size(); ++index) {
+    auto& [value, variance] = sums[integrands[index].process()];
+    value += integral.values[index];
+    variance += integral.variances[index];
+  }
+  std::vector<ProcessResult> results;
+  results.reserve(sums.size());
+  for (const auto& [number, sum] : sums) results.push_back({number, sum.first, std::sqrt(sum.second)});
+  return results;
 }
 
 /// The weight of an event that is not overweight.
@@ -39,10 +65,12 @@ double common_weight(const Settings& settings, const Integral& integral) {
   return settings.event_norm == "sum" ? summing : summing * static_cast<double>(settings.nevents);
 }
 
-io::RunInfo run_info(const RunSetup& setup, const Integral& integral) {
-  io::RunInfo info{.processes = {{1, integral.value, integral.error,
-                                  integral.sample.largest_weight * common_weight(setup.settings, integral)}},
-                   .weighting = setup.settings.event_norm == "average" ? -4 : -3};
+io::RunInfo run_info(const RunSetup& setup, const Integral& integral,
+                     std::span<const ProcessResult> processes) {
+  io::RunInfo info{.weighting = setup.settings.event_norm == "average" ? -4 : -3};
+  for (const auto& [number, value, error] : processes)
+    info.processes.push_back(
+        {number, value, error, integral.sample.largest_weight * common_weight(setup.settings, integral)});
   for (std::size_t side = 0; side < 2; ++side) {
     const Beam& beam = setup.beams.sides[side];
     info.beams[side] = {beam.pdg, beam.energy, beam.hadron ? setup.pdf_set->lhaid : 0};
@@ -50,21 +78,36 @@ io::RunInfo run_info(const RunSetup& setup, const Integral& integral) {
   return info;
 }
 
+/// Returns notes for the user.
+std::vector<std::string> prepare_settings(const model::Model& model, RunRequest& request) {
+  std::vector<std::string> notes = settle_settings(model, request.processes, request.settings);
+  for (std::string& message : check_settings(request.settings)) notes.push_back(std::move(message));
+  return notes;
+}
+
+RunSetup setup_of(const model::Model& model, const RunRequest& request) {
+  return {model, request.settings, request.precision, !request.zerowidth_tchannel};
+}
+
 }  // namespace
+
+void check_run(const model::Model& model, RunRequest request) {
+  prepare_settings(model, request);
+  const Integrands integrands(setup_of(model, request), request.processes);
+}
 
 RunResult run(const model::Model& model, RunRequest request, const Progress& progress,
               const std::function<void(std::string_view)>& note) {
   Stopwatch watch;
-  const process::Definition definition = process::parse_process(model, request.process);
+  for (const std::string& message : prepare_settings(model, request)) note(message);
   Settings& settings = request.settings;
-  settle_defaults(model, definition, settings);
-  for (const std::string& message : check_settings(settings)) note(message);
   // A fixed default would give every job of a production the same events.
   while (settings.iseed == 0) settings.iseed = std::random_device{}() >> 2U;
   std::optional<io::LheWriter> writer;
   if (request.output) writer.emplace(*request.output);
 
-  Integrands integrands(model, definition, settings, request.device, request.precision);
+  Integrands integrands(setup_of(model, request), request.processes);
+  integrands.compile(request.device);
   const RunSetup& setup = integrands.setup();
   note(summary(integrands));
   const auto events = static_cast<std::uint64_t>(settings.nevents);
@@ -73,8 +116,10 @@ RunResult run(const model::Model& model, RunRequest request, const Progress& pro
 
   sampling::Unweighter unweighter(events, max_overweight_share);
   const Integral integral = integrate(integrands, shares, unweighter, progress);
+  std::vector<ProcessResult> processes = by_process(integrands, request, integral);
+  std::vector<io::HeaderBlock> header = header_of(setup, request, integral);
   if (writer) {
-    writer->begin(header_of(setup, request), run_info(setup, integral));
+    writer->begin(header, run_info(setup, integral, processes));
     double written = 0;
     unweighter.deliver(integral.sample, std::max<std::size_t>(1U << 15U, 2 * integrands.chunk_size()),
                        [&](std::span<const sampling::Candidate> accepted) {
@@ -88,7 +133,8 @@ RunResult run(const model::Model& model, RunRequest request, const Progress& pro
           integral.error,       events,
           integral.trials,      integral.sample.overweight_share,
           settings.iseed,       setup.target,
-          setup_seconds,        watch.lap()};
+          setup_seconds,        watch.lap(),
+          std::move(processes), std::move(header)};
 }
 
 }  // namespace ampforge::generator

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "generator/integration.hpp"
+#include "io/lhe_writer.hpp"
 
 namespace ampforge::generator {
 
@@ -12,12 +13,21 @@ namespace ampforge::generator {
 constexpr double max_overweight_share = 1e-3;
 
 struct RunRequest {
-  std::string process;
+  std::vector<process::Definition> processes;
   Settings settings;  ///< If `iseed` is 0, a new seed is drawn.
   std::string device = "auto";
   amplitude::Precision precision = amplitude::Precision::f64;
   std::optional<std::filesystem::path> output;  ///< Without it, no events are written.
   std::string command;                          ///< For the file's header.
+  std::vector<io::HeaderBlock> header;          ///< More blocks for it.
+  bool zerowidth_tchannel = true;
+};
+
+/// The part of a run with one `@N`.
+struct ProcessResult {
+  int number = 1;
+  double value = 0;
+  double error = 0;
 };
 
 struct RunResult {
@@ -29,11 +39,17 @@ struct RunResult {
   double overweight_share = 0;
   std::int64_t seed = 0;
   backend::Target target = backend::Target::interpreter;
-  double setup_seconds = 0;  ///< Until the samplers are adapted.
-  double event_seconds = 0;  ///< From then until the file is whole.
+  double setup_seconds = 0;              ///< Until the samplers are adapted.
+  double event_seconds = 0;              ///< From then until the file is whole.
+  std::vector<ProcessResult> processes;  ///< By rising number.
+  std::vector<io::HeaderBlock> header;   ///< That of the event file.
 };
 
-/// A run from settings to events. `note` gets messages for the user.
+/// Throws the InputErrors of `run` that need no trial, without compiling anything.
+void check_run(const model::Model& model, RunRequest request);
+
+/// A run from settings to events. `note` gets messages for the user. Throws ZeroCrossSection if there is
+/// nothing to integrate.
 [[nodiscard]] RunResult run(const model::Model& model, RunRequest request, const Progress& progress,
                             const std::function<void(std::string_view)>& note);
 

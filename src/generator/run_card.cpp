@@ -8,15 +8,6 @@
 namespace ampforge::generator {
 namespace {
 
-std::string_view without_comment(std::string_view line) {
-  bool quoted = false;
-  for (std::size_t i = 0; i < line.size(); ++i) {
-    if (line[i] == '\'') quoted = !quoted;
-    if (!quoted && (line[i] == '!' || line[i] == '#')) return line.substr(0, i);
-  }
-  return line;
-}
-
 /// Names with one meaning share a line.
 std::string inert_table(const SettingSection& section) {
   std::string text = "| Names | Subject |\n|---|---|\n";
@@ -34,9 +25,8 @@ std::string refused_table(const SettingSection& section) {
   std::string text = "| Name | Accepted value | Other values ask for |\n|---|---|---|\n";
   for (const SettingRow& row : section.rows) {
     const auto& refused = std::get<Refused>(row.treatment);
-    text +=
-        fmt::format("| `{}` | {}{} | {} |\n", row.name, refused.neutral.empty() ? "empty" : refused.neutral,
-                    refused.or_below ? " or less" : "", row.meaning);
+    text += fmt::format("| `{}` | {} | {} |\n", row.name, refused.neutral.empty() ? "empty" : refused.neutral,
+                        row.meaning);
   }
   return text;
 }
@@ -52,6 +42,15 @@ std::string honoured_table(const SettingSection& section) {
 }
 
 }  // namespace
+
+std::string_view without_comment(std::string_view line) {
+  bool quoted = false;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    if (line[i] == '\'') quoted = !quoted;
+    if (!quoted && (line[i] == '!' || line[i] == '#')) return line.substr(0, i);
+  }
+  return line;
+}
 
 void read_run_card(const std::filesystem::path& path, Settings& settings) {
   parse_run_card(read_text(path), path.string(), settings);
@@ -93,13 +92,15 @@ void parse_run_card(std::string_view text, std::string_view source, Settings& se
   }
 }
 
-std::string format_run_card(const Settings& settings) {
+std::string format_run_card(const Settings& settings, bool with_meanings) {
   std::string card;
   for (const SettingSection& section : setting_sections()) {
     std::string lines;
     for (const SettingRow& row : section.rows) {
-      if (const auto value = format_value(row, settings))
-        lines += fmt::format("  {} = {}\n", *value, row.name);
+      const std::optional<std::string> value = format_value(row, settings);
+      if (!value) continue;
+      const std::string line = fmt::format("  {} = {}", *value, row.name);
+      lines += with_meanings ? fmt::format("{:<32} ! {}\n", line, row.meaning) : line + "\n";
     }
     if (!lines.empty()) card += fmt::format("# {}\n{}", section.title, lines);
   }

@@ -19,15 +19,14 @@ struct Inert {};
 /// Would change the events and is not implemented: only `neutral` is accepted.
 struct Refused {
   std::string_view neutral;
-  bool or_below = false;  ///< Smaller numbers are neutral too.
 };
 
 /// One run-card name. A pointer to a member of Settings means that it is honoured.
 struct SettingRow {
   std::string_view name;
   std::variant<bool Settings::*, int Settings::*, std::int64_t Settings::*, double Settings::*,
-               std::string Settings::*, ByPdg Settings::*, std::map<int, bool> Settings::*, BothBeams, Inert,
-               Refused>
+               std::string Settings::*, ByPdg Settings::*, std::map<int, bool> Settings::*,
+               std::vector<int> Settings::*, BothBeams, Inert, Refused>
       treatment;
   std::string_view meaning;
   double lowest = -std::numeric_limits<double>::infinity();
@@ -37,6 +36,7 @@ struct SettingRow {
 struct SettingSection {
   std::string_view title;
   std::span<const SettingRow> rows;
+  bool holds_windows = false;  ///< Each number in it is the least or the greatest value of a cut.
 };
 
 /// Every name of MadGraph 3.5's leading-order run card, and ours. A name precedes those that override it.

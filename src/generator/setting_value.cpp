@@ -1,5 +1,7 @@
 #include "generator/setting_value.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -36,24 +38,37 @@ void check_range(double value, double lowest, double highest) {
     throw InputError("{} is above the greatest value that is supported, {}", value, highest);
 }
 
+/// Also takes 10k, 2M and products such as 2*91.2/3.
+std::optional<double> parse_product(std::string_view text) {
+  double product = 1;
+  for (char operation = '*';;) {
+    const std::size_t end = text.find_first_of("*/");
+    std::string_view word = trim(text.substr(0, end));
+    const double unit = word.ends_with('k') ? 1e3 : word.ends_with('M') ? 1e6 : 1;
+    if (unit != 1) word.remove_suffix(1);
+    const double factor = parse_number(word).value_or(NAN) * unit;
+    product = operation == '*' ? product * factor : product / factor;
+    if (end == std::string_view::npos) return std::isfinite(product) ? std::optional(product) : std::nullopt;
+    operation = text[end];
+    text.remove_prefix(end + 1);
+  }
+}
+
 void read(std::string_view text, const SettingRow& row, double& value) {
-  const std::optional<double> number = parse_number(unquoted(text));
+  const std::optional<double> number = parse_product(unquoted(text));
   if (!number)
     throw InputError("'{}' is no number; write one such as 20, 0.4 or 1.5e3, without a unit", text);
   check_range(*number, row.lowest, row.highest);
   value = *number;
 }
 
-/// Also takes 1e6, 10k and 2M.
 template <std::signed_integral Whole>
 void read(std::string_view text, const SettingRow& row, Whole& value) {
-  std::string_view word = unquoted(text);
+  const std::string_view word = unquoted(text);
   Whole whole = 0;
   const auto [end, error] = std::from_chars(word.begin(), word.end(), whole);
   if (error != std::errc{} || end != word.end()) {
-    const double unit = word.ends_with('k') ? 1e3 : word.ends_with('M') ? 1e6 : 1;
-    if (unit != 1) word.remove_suffix(1);
-    const double number = parse_number(word).value_or(NAN) * unit;
+    const double number = parse_product(word).value_or(NAN);
     if (number != std::floor(number)) throw InputError("'{}' is no whole number", text);
     const double largest = std::min<double>(0x1p53, std::numeric_limits<Whole>::max());
     check_range(number, std::max(row.lowest, -largest), largest);
@@ -70,6 +85,16 @@ void read(std::string_view text, const SettingRow& row, std::string& value) {
   }
   if (word.find_first_of("'\r\n") != std::string::npos) throw InputError("it holds a quote or a line break");
   value = std::move(word);
+}
+
+/// A list such as [1, 2] or 1 2.
+void read(std::string_view text, const SettingRow& row, std::vector<int>& values) {
+  std::string words(unquoted(text));
+  std::ranges::replace_if(
+      words, [](char c) { return c == '[' || c == ']' || c == ','; }, ' ');
+  std::vector<int> result;
+  for (const std::string_view word : split_words(words)) read(word, row, result.emplace_back());
+  values = std::move(result);
 }
 
 int read_pdg_code(std::string_view text) {
@@ -107,6 +132,8 @@ std::string written(bool value) { return value ? "True" : "False"; }
 std::string written(const std::string& value) {
   return value.empty() || value.find_first_of("!#\" \t") != std::string::npos ? "'" + value + "'" : value;
 }
+
+std::string written(const std::vector<int>& values) { return fmt::format("[{}]", fmt::join(values, ", ")); }
 
 template <class Number>
 std::string written(Number value) {
@@ -165,10 +192,8 @@ bool are_equivalent(const SettingRow& row, std::string_view first, std::string_v
 }
 
 bool is_neutral(const Refused& refused, std::string_view text) {
-  if (const std::optional<double> neutral = parse_number(refused.neutral)) {
-    const double value = parse_number(unquoted(text)).value_or(NAN);
-    return value == *neutral || (refused.or_below && value < *neutral);
-  }
+  if (const std::optional<double> neutral = parse_number(refused.neutral))
+    return parse_number(unquoted(text)) == neutral;
   if (const std::optional<bool> neutral = parse_truth(refused.neutral)) return parse_truth(text) == neutral;
   return bare(text) == bare(refused.neutral);
 }

@@ -1,5 +1,7 @@
 #include "generator/settings.hpp"
 
+#include <algorithm>
+
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "generator/setting_table.hpp"
@@ -7,6 +9,8 @@
 
 namespace ampforge::generator {
 namespace {
+
+constexpr int madgraph_lhaid = 230000;  // In its default cards, unused.
 
 std::vector<std::string> setting_names() {
   std::vector<std::string> names;
@@ -28,29 +32,56 @@ void check_refusals(const Settings& settings) {
     AMPFORGE_EXPECT(row != nullptr);
     const auto* refused = std::get_if<Refused>(&row->treatment);
     if (refused == nullptr || is_neutral(*refused, given.value)) continue;
-    throw InputError("{}: {} = {} asks for {}, which ampforge does not support; use --set {}='{}'",
-                     given.place, name, given.value, row->meaning, name, refused->neutral);
+    throw InputError("{}: {} = {} asks for {}, which ampforge does not support; set {} to '{}'", given.place,
+                     name, given.value, row->meaning, name, refused->neutral);
   }
 }
 
-void check_densities(const Settings& settings, int beam, int lpp, const std::string& pdlabel) {
-  if (lpp == 0 || pdlabel == "lhapdf") return;
-  throw InputError(
-      "{}pdlabel = {} is not supported for the hadrons of beam {}; use --set pdlabel=lhapdf --set lhaid={} "
-      "(NNPDF23_lo_as_0130_qed) or another LHAPDF set, or --set lpp{}=0 for a beam without partons",
-      place_of(settings, fmt::format("pdlabel{}", beam)), pdlabel, beam, Settings{}.lhaid, beam);
+void check_beam(const Settings& settings, int beam, int lpp, const std::string& pdlabel,
+                double polarisation) {
+  if (lpp == 0) return;
+  if (pdlabel != "lhapdf" && pdlabel != "nn23lo1") {
+    throw InputError(
+        "{}pdlabel = {} is not supported for the hadrons of beam {}; set pdlabel to nn23lo1, or to lhapdf "
+        "with "
+        "the set's lhaid, or set lpp{} to 0 for a beam without partons",
+        place_of(settings, fmt::format("pdlabel{}", beam)), pdlabel, beam, beam);
+  }
+  if (polarisation != 0) {
+    throw InputError("{0}beam {1} is a hadron, which cannot be polarised; set polbeam{1} to 0",
+                     place_of(settings, fmt::format("polbeam{}", beam)), beam);
+  }
 }
 
-void check_scale_choice(const Settings& settings) {
-  const int choice = settings.dynamical_scale_choice;
-  const bool all_fixed = settings.fixed_ren_scale && (settings.lpp1 == 0 || settings.fixed_fac_scale1) &&
-                         (settings.lpp2 == 0 || settings.fixed_fac_scale2);
-  if (choice > 0 || all_fixed || (choice == -1 && !settings.has_hadron_beam())) return;
-  throw InputError(
-      "{}dynamical_scale_choice = {} ({}) is not supported; use --set dynamical_scale_choice=3 for HT/2, "
-      "another choice from 1 to 4, or fixed scales",
-      place_of(settings, "dynamical_scale_choice"), choice,
-      choice == 0 ? "a scale in Fortran" : "MadGraph's clustering scale");
+void check_combinations(const Settings& settings) {
+  const auto require = [&](bool holds, std::string_view name, std::string_view message) {
+    if (!holds) throw InputError("{}{}", place_of(settings, name), message);
+  };
+  require(settings.lpp1 == 0 || settings.lpp2 == 0 || settings.pdlabel1 == settings.pdlabel2, "pdlabel2",
+          "two hadron beams take the same parton densities; set pdlabel for both");
+  require(
+      settings.dynamical_scale_choice != 0 || !settings.custom_scale.empty(), "dynamical_scale_choice",
+      "dynamical_scale_choice = 0 asks for a scale in Fortran; set custom_scale to an expression, such as "
+      "'sum_mt(all) / 4', in its place");
+  require(!settings.me_frame.empty(), "me_frame",
+          "me_frame names no particle; set it to [1, 2] for the partonic frame");
+  require(settings.ickkw == 0 || settings.maxjetflavor < 6, "maxjetflavor",
+          "MLM merging cannot count top quarks as jets; set maxjetflavor to 5 or less");
+  require(settings.ktdurham <= 0 || settings.dparameter > 0, "dparameter",
+          "ktdurham needs a radius; set dparameter to a positive value");
+  require(settings.ptgmin <= 0 || settings.r0gamma > 0, "r0gamma",
+          "photon isolation needs a cone; set r0gamma to a positive value");
+  // TEMPORARY
+  const bool all_fixed = settings.fixed_ren_scale && settings.fixed_fac_scale1 && settings.fixed_fac_scale2;
+  require(settings.ickkw == 0 && settings.xqcut <= 0 && settings.xmtcentral <= 0 && settings.ktdurham <= 0 &&
+              settings.ptlund <= 0 && settings.ptgmin <= 0 && settings.polbeam1 == 0 &&
+              settings.polbeam2 == 0 && settings.time_of_flight < 0 &&
+              settings.me_frame == std::vector{1, 2} && settings.custom_cut.empty() &&
+              settings.custom_scale.empty() &&
+              (settings.dynamical_scale_choice > 0 || all_fixed || !settings.has_hadron_beam()),
+          "",
+          "merging, the clustering scale, isolation, polarisation, lifetimes and expressions are not "
+          "supported yet");
 }
 
 }  // namespace
@@ -83,12 +114,36 @@ void apply_setting(std::string_view assignment, Settings& settings) {
   assign_setting(assignment.substr(0, equals), assignment.substr(equals + 1), "--set", settings);
 }
 
+void remove_cuts(Settings& settings) {
+  const auto remove = [&](std::string_view name, std::string_view value) {
+    assign_setting(name, value, "no_parton_cut", settings);
+  };
+  const Settings defaults;
+  for (const SettingSection& section : setting_sections()) {
+    if (!section.holds_windows) continue;
+    for (const SettingRow& row : section.rows) {
+      if (const auto* limit = std::get_if<double Settings::*>(&row.treatment))
+        remove(row.name, defaults.**limit < 0 ? "-1" : "0");
+      if (std::holds_alternative<ByPdg Settings::*>(row.treatment)) remove(row.name, "{}");
+    }
+  }
+  for (const char* name : {"etaj", "etaa", "etal", "ktdurham", "ptlund"}) remove(name, "-1");
+  for (const char* name : {"ptgmin", "xqcut", "cut_decays"}) remove(name, "0");
+}
+
 std::vector<std::string> check_settings(const Settings& settings) {
   check_refusals(settings);
-  check_densities(settings, 1, settings.lpp1, settings.pdlabel1);
-  check_densities(settings, 2, settings.lpp2, settings.pdlabel2);
-  check_scale_choice(settings);
+  check_beam(settings, 1, settings.lpp1, settings.pdlabel1, settings.polbeam1);
+  check_beam(settings, 2, settings.lpp2, settings.pdlabel2, settings.polbeam2);
+  check_combinations(settings);
   std::vector<std::string> notes;
+  if (settings.xqcut > 0 && settings.ickkw == 0)
+    notes.emplace_back(
+        "xqcut cuts on the jets' clustering scales, but without ickkw = 1 they cannot be merged");
+  if (settings.uses_built_in_pdf() && (settings.lhaid != Settings{}.lhaid || !settings.pdf_set.empty()) &&
+      settings.lhaid != madgraph_lhaid)
+    notes.emplace_back(
+        "pdlabel is nn23lo1, so lhaid and pdf_set have no effect; set pdlabel to lhapdf for them");
   if (settings.use_syst)
     notes.emplace_back("use_syst is on, but no scale or PDF variation weights are written");
   return notes;

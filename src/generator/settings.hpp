@@ -20,9 +20,12 @@ struct Settings {
   std::int64_t iseed = 0;
   std::string event_norm = "average";  ///< Or "sum" or "unity".
   bool use_syst = false;
+  double time_of_flight = -1;  ///< [mm]
+  std::vector<int> me_frame{1, 2};
 
   int lpp1 = 1, lpp2 = 1;
   double ebeam1 = 6500, ebeam2 = 6500;
+  double polbeam1 = 0, polbeam2 = 0;  ///< [%]
   std::string pdlabel1 = "lhapdf", pdlabel2 = "lhapdf";
   int lhaid = 247000;
   std::string pdf_set;  ///< If not empty, it names the set in place of `lhaid`.
@@ -31,9 +34,21 @@ struct Settings {
   double scale = 91.188, dsqrt_q2fact1 = 91.188, dsqrt_q2fact2 = 91.188;
   int dynamical_scale_choice = 3;
   double scalefact = 1;
+  std::string custom_scale, custom_cut;  ///< Expressions, or empty.
+
+  int ickkw = 0, ktscheme = 1, asrwgtflavor = 5;
+  double xqcut = 0, xmtcentral = 0, alpsfact = 1, d = 1;
+  bool auto_ptj_mjj = true, chcluster = false, pdfwgt = true, clusinfo = true;
+  double ktdurham = -1, dparameter = 0.4, ptlund = -1;
+  std::vector<int> pdgs_for_merging_cut{21, 1, 2, 3, 4, 5, 6};
+
+  double bwcutoff = 15;
+  bool cut_decays = false;
+
+  double ptgmin = 0, r0gamma = 0.4, xn = 1, epsgamma = 1;
+  bool isoem = true;
 
   int maxjetflavor = 4;
-  double bwcutoff = 15;
   double dsqrt_shat = 0, dsqrt_shatmax = -1;
 
   double ptj = 20, ptb = 0, pta = 10, ptl = 10;
@@ -72,6 +87,7 @@ struct Settings {
 
   [[nodiscard]] bool was_given(std::string_view name) const { return given.contains(name); }
   [[nodiscard]] bool has_hadron_beam() const { return lpp1 != 0 || lpp2 != 0; }
+  [[nodiscard]] bool uses_built_in_pdf() const { return (lpp1 != 0 ? pdlabel1 : pdlabel2) == "nn23lo1"; }
 };
 
 /// Throws InputError, whose message starts with `place`, for an unknown name or a value out of range.
@@ -80,6 +96,9 @@ void assign_setting(std::string_view name, std::string_view value, std::string_v
 
 /// The same for "NAME=VALUE", as `--set` takes it.
 void apply_setting(std::string_view assignment, Settings& settings);
+
+/// Switches all cuts off, as MadGraph's `no_parton_cut` does. `bwcutoff` and `custom_cut` stay.
+void remove_cuts(Settings& settings);
 
 /// Throws InputError if the settings ask for physics that is not implemented; otherwise returns notes for the
 /// user. Every run must call it, once all settings are in and `lpp1` and `lpp2` are final: refusals wait

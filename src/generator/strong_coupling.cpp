@@ -1,5 +1,6 @@
 #include "generator/strong_coupling.hpp"
 
+#include <cmath>
 #include <numbers>
 
 namespace ampforge::generator {
@@ -7,6 +8,8 @@ namespace {
 
 using graph::Real;
 using std::numbers::pi;
+
+constexpr double z_mass = 91.188, bottom_mass = 4.7, charm_mass = 1.42;  // [GeV]
 
 /// d alpha / d ln mu^2 = -b alpha^2 (1 + c alpha), so that u - c ln(u + c), with u = 1 / alpha, rises as b ln
 /// mu^2.
@@ -22,16 +25,28 @@ Real evolve(const Real& start, const Real& from, const Real& to, const Real& fla
 }  // namespace
 
 Real two_loop_alpha_s(double at_z_mass, const Real& mu) {
-  constexpr double z_mass = 91.188;
-  constexpr double bottom = 4.7;
-  constexpr double charm = 1.42;
-  const Real at_bottom = evolve(at_z_mass, z_mass, bottom, 5);
-  const Real at_charm = evolve(at_bottom, bottom, charm, 4);
+  const Real at_bottom = evolve(at_z_mass, z_mass, bottom_mass, 5);
+  const Real at_charm = evolve(at_bottom, bottom_mass, charm_mass, 4);
   const auto by_range = [&](const Real& five, const Real& four, const Real& three) {
-    return select(mu > bottom, five, select(mu > charm, four, three));
+    return select(mu > bottom_mass, five, select(mu > charm_mass, four, three));
   };
-  return evolve(by_range(at_z_mass, at_bottom, at_charm), by_range(z_mass, bottom, charm), max(mu, 1),
-                by_range(5, 4, 3));
+  return evolve(by_range(at_z_mass, at_bottom, at_charm), by_range(z_mass, bottom_mass, charm_mass),
+                max(mu, 1), by_range(5, 4, 3));
+}
+
+AlphaSKnots two_loop_knots(double at_z_mass) {
+  constexpr double step = 0.04;  // In ln mu.
+  AlphaSKnots knots;
+  for (const auto& [low, high] :
+       {std::pair{1.0, charm_mass}, {charm_mass, bottom_mass}, {bottom_mass, 1e6}}) {
+    const int steps = 1 + static_cast<int>(std::log(high / low) / step);
+    for (int i = 0; i <= steps; ++i) {
+      const double mu = i == steps ? high : low * std::pow(high / low, static_cast<double>(i) / steps);
+      knots.q2.push_back(mu * mu);
+      knots.values.push_back(two_loop_alpha_s(at_z_mass, mu).literal());
+    }
+  }
+  return knots;
 }
 
 }  // namespace ampforge::generator

@@ -16,4 +16,7 @@ namespace ampforge::io {
 /// Bytes that XML cannot hold become '?'.
 [[nodiscard]] std::string xml_text(std::string_view text);
 
+/// The same as a CDATA section on lines of its own. A space breaks up whatever looks like a tag or its end.
+[[nodiscard]] std::string cdata_section(std::string_view lines);
+
 }  // namespace ampforge::io

@@ -31,6 +31,16 @@ std::string gzip(std::string_view text) {
 
 }  // namespace
 
+std::string format_header(std::span<const HeaderBlock> header) {
+  std::string text;
+  for (const HeaderBlock& block : header) {
+    const std::string lines = block.text + (block.text.ends_with('\n') ? "" : "\n");
+    text +=
+        fmt::format("<{0}>\n{1}</{0}>\n", block.name, block.cdata ? cdata_section(lines) : xml_text(lines));
+  }
+  return text;
+}
+
 LheWriter::LheWriter(const std::filesystem::path& path)
     : file_(path), compressed_(lowercase(path.extension().string()) == ".gz") {}
 
@@ -39,11 +49,7 @@ std::string LheWriter::encoded(std::string text) const { return compressed_ ? gz
 void LheWriter::begin(std::span<const HeaderBlock> header, const RunInfo& run) {
   AMPFORGE_EXPECT(!begun_ && !run.processes.empty());
   begun_ = true;
-  std::string text = "<LesHouchesEvents version=\"3.0\">\n<header>\n";
-  for (const HeaderBlock& block : header) {
-    text += fmt::format("<{0}>\n{1}{2}</{0}>\n", block.name, xml_text(block.text),
-                        block.text.ends_with('\n') ? "" : "\n");
-  }
+  std::string text = "<LesHouchesEvents version=\"3.0\">\n<header>\n" + format_header(header);
   const auto& [first, second] = run.beams;
   text += fmt::format("</header>\n<init>\n{} {} {:.10e} {:.10e} 0 0 {} {} {} {}\n", first.pdg, second.pdg,
                       first.energy, second.energy, first.lhaid, second.lhaid, run.weighting,

@@ -15,7 +15,11 @@ namespace ampforge::io {
 struct HeaderBlock {
   std::string name;
   std::string text;
+  bool cdata = false;  ///< Keeps `<` and `&` as they are, for readers that know no XML.
 };
+
+/// The blocks as the header holds them.
+[[nodiscard]] std::string format_header(std::span<const HeaderBlock> header);
 
 /// The `<init>` block. Source: hep-ph/0609017.
 struct RunInfo {

@@ -16,9 +16,10 @@ import pytest
         ("e+ e- > u u~ g", "drjj=0", "diverge"),
         ("e+ e- > e+ e-", "ptl=0 etal=-1", "diverge"),
         ("p p > t t~", "ptjj=30", "did you mean 'ptj'"),
-        ("p p > t t~", "ickkw=1", "ickkw"),
-        ("p p > t t~", "dynamical_scale_choice=-1", "dynamical_scale_choice=3"),
-        ("p p > t t~", "pdlabel=nn23lo1", "pdlabel=lhapdf"),
+        ("p p > t t~", "gridpack=True", "gridpack"),
+        ("p p > t t~", "dynamical_scale_choice=0", "custom_scale"),
+        ("p p > t t~", "pdlabel=cteq6l1", "nn23lo1"),
+        ("e+ e- > t t~; mu+ mu- > t t~", "", "different beams"),
         ("p p > t t~", "pdf_set=NoSuchSet", "not installed"),
     ],
 )
@@ -27,14 +28,6 @@ def test_bad_input_gets_a_message_and_no_file(try_generate, process, settings, c
     assert run.process.returncode == 2, run.process.stderr
     assert re.search(cause, run.process.stderr)
     assert run.process.stdout == ""
-    assert list(run.folder.iterdir()) == []
-
-
-@pytest.mark.parametrize(("process", "settings"), [("p p > t t~ j", "ptj=0"), ("e+ e- > mu+ mu- a", "pta=0")])
-def test_a_soft_divergence_gets_a_message_and_no_file(try_generate, process, settings):
-    run = try_generate(process, settings=settings, events=100)
-    assert run.process.returncode == 2, run.process.stderr
-    assert re.search("diverge", run.process.stderr)
     assert list(run.folder.iterdir()) == []
 
 

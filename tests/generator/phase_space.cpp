@@ -1,4 +1,5 @@
 #include "generator/phase_space.hpp"
+#include "generator/defaults.hpp"
 
 #include <numbers>
 
@@ -49,7 +50,7 @@ class FlatProcess {
     const process::Recursion recursion = single_subprocess(model, definition);
     generator::Settings settings;
     for (const std::string_view assignment : split_words(assignments)) apply_setting(assignment, settings);
-    settle_defaults(model, definition, settings);
+    settle_settings(model, {&definition, 1}, settings);
     beams_ = make_beams(model, definition, settings);
     std::vector<generator::FinalParticle> finals;
     for (const process::Leg& leg : recursion.legs) {

@@ -83,26 +83,20 @@ TEST(RunCard, FaultsNameLineAndCause) {
 }
 
 TEST(Settings, RefusesPhysicsThatIsNotImplemented) {
-  for (const char* line : {"1 = ickkw", "30 = xqcut", "80 = polbeam1", "20 = ptgmin", "[3, 4] = me_frame",
-                           "True = gridpack", "cuts.f = custom_fcts", "nn23lo1 = pdlabel", "none = pdlabel2",
-                           "-1 = dynamical_scale_choice", "0 = dynamical_scale_choice"}) {
-    EXPECT_THAT(card_error(line), AllOf(HasSubstr("card:1"), HasSubstr("--set"))) << line;
+  for (const char* line :
+       {"82 = nb_proton1", "80 = polbeam1", "True = gridpack", "cuts.f = custom_fcts", "cteq6l1 = pdlabel",
+        "none = pdlabel2", "nn23lo1 = pdlabel2", "0 = dynamical_scale_choice"}) {
+    EXPECT_THAT(card_error(line), AllOf(HasSubstr("card:1"), HasSubstr("set "))) << line;
   }
 }
 
 TEST(Settings, ALaterSettingLiftsARefusal) {
-  Settings settings = from_card("1 = ickkw\nnn23lo1 = pdlabel\n-1 = dynamical_scale_choice\nTrue = use_syst");
-  for (const char* assignment : {"ickkw=0", "pdlabel = LHAPDF", "dynamical_scale_choice=3"}) {
+  Settings settings =
+      from_card("T = gridpack\ncteq6l1 = pdlabel\n0 = dynamical_scale_choice\nTrue = use_syst");
+  for (const char* assignment : {"gridpack=F", "pdlabel = LHAPDF", "dynamical_scale_choice=3"}) {
     apply_setting(assignment, settings);
   }
   EXPECT_THAT(check_settings(settings), ::testing::ElementsAre(HasSubstr("variation")));
-}
-
-TEST(Settings, TheClusteringScaleIsAcceptedWhereItIsNotUsed) {
-  EXPECT_EQ(card_error("-1 = dynamical_scale_choice\nT = fixed_ren_scale\nT = fixed_fac_scale"),
-            "(accepted)");
-  EXPECT_EQ(card_error("-1 = dynamical_scale_choice\n0 = lpp1\n0 = lpp2\nnone = pdlabel"), "(accepted)");
-  EXPECT_NE(card_error("-1 = dynamical_scale_choice\nT = fixed_ren_scale"), "(accepted)");
 }
 
 TEST(Settings, ThePrintedCardReadsBack) {
@@ -112,7 +106,7 @@ TEST(Settings, ThePrintedCardReadsBack) {
         "mxx_only_part_antipart={6: T}", "e_max_pdg={6:1e-9}"}) {
     apply_setting(assignment, settings);
   }
-  const Settings again = from_card(format_run_card(settings));
+  const Settings again = from_card(format_run_card(settings, true));
   EXPECT_EQ(format_run_card(again), format_run_card(settings));
   EXPECT_EQ(again.nevents, 9007199254740993);
   EXPECT_EQ(again.ebeam2, 0.1234567890123456789);
