@@ -1,6 +1,7 @@
 #include "amplitude/colour_basis.hpp"
 
 #include <algorithm>
+#include <bitset>
 #include <cmath>
 
 namespace ampforge::amplitude {
@@ -11,11 +12,11 @@ using SparseRow = std::map<int, Number>;
 /// The indices as they follow each other, from the open one and then from the lowest.
 std::vector<int> reading_order(const Flow& flow) {
   std::vector<int> order;
-  std::uint64_t seen = 0;
-  for (int start = -1; start < Flow::open_index; ++start) {
-    for (int index = start < 0 ? Flow::open_index : start; index >= 0 && (seen >> index & 1U) == 0;
+  std::bitset<Flow::indices> seen;
+  for (int start = -1; start < (flow.is_plain() ? Flow::open_index : Flow::indices); ++start) {
+    for (int index = start < 0 ? Flow::open_index : start; index >= 0 && !seen[index];
          index = flow.next[index]) {
-      seen |= 1ULL << index;
+      seen[index] = true;
       order.push_back(flow.next[index]);
     }
   }
@@ -47,10 +48,13 @@ ColourBasis::ColourBasis(std::span<const ColourTensor> spanning, const ColourTen
   }
 
   std::map<int, SparseRow> rows;  // By pivot.
-  for (const ColourTensor& tensor : spanning) {
-    if (rows.size() == flows.size()) break;
+  // Real and imaginary parts enter apart, so that the basis and its colour matrix are real.
+  for (std::size_t i = 0; i < 2 * spanning.size() && rows.size() < flows.size(); ++i) {
     SparseRow row;
-    for (const auto& [flow, value] : tensor) row[columns[flow]] = value;
+    for (const auto& [flow, value] : spanning[i / 2]) {
+      const double part = i % 2 == 0 ? value.real() : value.imag();
+      if (std::abs(part) > 1e-12 * std::abs(value)) row[columns[flow]] = part;
+    }
     for (const auto& [column, value] : SparseRow(row)) {
       if (const auto known = rows.find(column); known != rows.end()) subtract(row, known->second, value);
     }

@@ -18,7 +18,8 @@ constexpr int legs = process::max_legs;
 
 bool is_gluon(const Flow& flow, int leg) { return flow.next[leg] >= 0 && !flow.starts_string(leg); }
 
-/// In U(N) it is N for each closed line; each gluon from `first` on then gets its -1/N term.
+/// `contract_legs` of plain flows, quickly. In U(N) it is N for each closed line; each gluon from `first` on
+/// then gets its -1/N term.
 double overlap_from(const Flow& a, const Flow& b, int first) {
   for (int leg = first; leg < legs; ++leg) {
     if (!is_gluon(a, leg)) continue;
@@ -44,8 +45,11 @@ double overlap_from(const Flow& a, const Flow& b, int first) {
 /// Overlaps of one flow with many. They depend only on the order of one flow's legs relative to the other's.
 class Overlaps {
  public:
+  explicit Overlaps(bool plain) : plain_(plain) {}
+
   void set_first(const Flow& flow) {
     first_ = flow;
+    if (!plain_) return;
     names_.fill(-1);
     int count = 0;
     for (int start = 0; start < 2 * legs; ++start) {
@@ -56,8 +60,9 @@ class Overlaps {
   }
 
   double with(const Flow& second) {
+    if (!plain_) return contract_legs(first_, second);
     const auto [known, is_new] = known_->try_emplace(key(second), 0);
-    if (is_new) known->second = flow_overlap(first_, second);
+    if (is_new) known->second = overlap_from(first_, second, 0);
     return known->second;
   }
 
@@ -66,24 +71,23 @@ class Overlaps {
     std::uint64_t packed = 0;
     for (int leg = 0; leg < legs; ++leg) {
       const int next = flow.next[leg];
-      packed |= static_cast<std::uint64_t>(next < 0 ? -next : names_[next] + 3) << 4 * names_[leg];
+      if (next == Flow::absent) continue;
+      packed |= static_cast<std::uint64_t>(next < 0 ? 1 : names_[next] + 2) << 4 * names_[leg];
     }
     return packed;
   }
 
+  bool plain_;
   Flow first_;
   std::array<int, legs> names_{};
   std::map<std::uint64_t, std::unordered_map<std::uint64_t, double>> by_first_;
   std::unordered_map<std::uint64_t, double>* known_ = nullptr;
 };
 
-Flow reversed(const Flow& flow) {
-  Flow result;
-  for (int leg = 0; leg < legs; ++leg) {
-    if (flow.starts_string(leg)) result.next[leg] = Flow::end;
-    if (flow.next[leg] >= 0) result.next[flow.next[leg]] = static_cast<std::int8_t>(leg);
-  }
-  return result;
+bool is_plain(const ColourBasis& basis) {
+  return std::ranges::all_of(basis.vectors(), [](const ColourTensor& vector) {
+    return std::ranges::all_of(vector, [](const auto& entry) { return entry.first.is_plain(); });
+  });
 }
 
 /// How a renaming of the legs, with or without reversal, acts on the basis, if it only permutes it up to
@@ -92,7 +96,7 @@ std::optional<Symmetry> action(const ColourBasis& basis, const std::vector<int>&
   Symmetry symmetry;
   for (const ColourTensor& vector : basis.vectors()) {
     ColourTensor image;
-    for (const auto& [flow, value] : vector) image[(reverse ? reversed(flow) : flow).renamed(names)] = value;
+    for (const auto& [flow, value] : vector) image[(reverse ? flow.reversed() : flow).renamed(names)] = value;
     const std::map<int, Number> coordinates = basis.coordinates(image);
     if (coordinates.size() != 1) return std::nullopt;
     const auto [index, sign] = *coordinates.begin();
@@ -117,6 +121,7 @@ bool commute(const Symmetry& a, const Symmetry& b) {
 }
 
 std::vector<Symmetry> commuting_symmetries(const ColourBasis& basis) {
+  if (!is_plain(basis)) return {};
   const Flow& sample = basis.vectors().front().begin()->first;
   std::vector<int> gluons;
   std::vector<int> identity(legs);
@@ -164,7 +169,7 @@ std::vector<std::vector<double>> leading_rows(const ColourBasis& basis,
       users[flow].emplace_back(i, value.real());
     }
   }
-  Overlaps overlaps;
+  Overlaps overlaps(is_plain(basis));
   std::vector<std::vector<double>> rows;
   for (const std::vector<SignedIndex>& orbit : orbits) {
     std::vector<double>& row = rows.emplace_back(basis.vectors().size());
@@ -198,8 +203,6 @@ void factor(const Eigen::MatrixXd& matrix, ColourMatrix::Block& block) {
 }
 
 }  // namespace
-
-double flow_overlap(Flow a, Flow b) { return overlap_from(a, b, 0); }
 
 ColourMatrix::ColourMatrix(const ColourBasis& basis) {
   const std::vector<Symmetry> symmetries = commuting_symmetries(basis);

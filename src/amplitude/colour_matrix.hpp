@@ -30,7 +30,4 @@ struct ColourMatrix {
   std::vector<Block> blocks;
 };
 
-/// The sum over all colours of one flow, conjugated, times another with the same legs.
-[[nodiscard]] double flow_overlap(Flow a, Flow b);
-
 }  // namespace ampforge::amplitude

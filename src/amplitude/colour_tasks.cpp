@@ -17,7 +17,7 @@ std::size_t length(const TaskInputs& inputs) {
 }
 
 Real entry(const TaskInputs& inputs, std::size_t argument, std::size_t position) {
-  return inputs.arguments[argument] == nullptr ? 0 : (*inputs.arguments[argument])[position];
+  return element(inputs.arguments[argument], position);
 }
 
 std::vector<Bundle> transform_orbit(graph::Schedule& schedule,
@@ -72,9 +72,10 @@ std::vector<Column> distinct_columns(const TaskInputs& inputs, bool by_helicity)
   return columns;
 }
 
-/// The coefficients are those of ColourMatrix::Block::squares, one square after another.
-Values trace_squares(const TaskInputs& inputs, std::size_t squares, bool by_helicity) {
-  const std::size_t size = inputs.arguments.size();
+/// The coefficients are those of ColourMatrix::Block::squares, one square after another. The arguments are
+/// those of each of the `sides` in turn.
+Values trace_squares(const TaskInputs& inputs, std::size_t sides, std::size_t squares, bool by_helicity) {
+  const std::size_t size = inputs.arguments.size() / sides;
   const auto coefficient = [&](std::size_t square, std::size_t input) {
     return inputs.coefficients[square * size - square * (square + 1) / 2 + input];
   };
@@ -88,24 +89,30 @@ Values trace_squares(const TaskInputs& inputs, std::size_t squares, bool by_heli
     const std::size_t bottom = std::min(squares, top + tile_squares);
     for (std::size_t left = 0; left < columns.size(); left += tile_columns) {
       const std::span tile = std::span(columns).subspan(left, std::min(tile_columns, columns.size() - left));
-      std::array<std::array<Real, tile_columns>, tile_squares> roots;
-      for (std::size_t input = top; input < size; ++input) {
-        for (std::size_t c = 0; c < tile.size(); ++c) {
-          for (std::size_t square = top; square < std::min(bottom, input + 1); ++square) {
-            roots[square - top][c] +=
-                (square == input ? 1 : coefficient(square, input)) * entry(inputs, input, tile[c].position);
+      const auto roots_from = [&](std::size_t offset) {
+        std::array<std::array<Real, tile_columns>, tile_squares> roots;
+        for (std::size_t input = top; input < size; ++input) {
+          for (std::size_t c = 0; c < tile.size(); ++c) {
+            for (std::size_t square = top; square < std::min(bottom, input + 1); ++square) {
+              roots[square - top][c] += (square == input ? 1 : coefficient(square, input)) *
+                                        entry(inputs, offset + input, tile[c].position);
+            }
           }
         }
-      }
+        return roots;
+      };
+      const auto roots = roots_from(0);
+      const auto others = sides == 1 ? roots : roots_from(size);
       for (std::size_t c = 0; c < tile.size(); ++c) {
         for (std::size_t j = top; j < bottom; ++j)
-          sums[j][tile[c].result] += tile[c].copies * square(roots[j - top][c]);
+          sums[j][tile[c].result] += tile[c].copies * (roots[j - top][c] * others[j - top][c]);
       }
     }
   }
   Values totals(results);
   for (std::size_t j = 0; j < squares; ++j) {
-    for (std::size_t i = 0; i < results; ++i) totals[i] += coefficient(j, j) * sums[j][i];
+    for (std::size_t i = 0; i < results; ++i)
+      totals[i] += static_cast<double>(sides) * coefficient(j, j) * sums[j][i];
   }
   return totals;
 }
@@ -113,43 +120,53 @@ Values trace_squares(const TaskInputs& inputs, std::size_t squares, bool by_heli
 }  // namespace
 
 std::vector<Bundle> add_colour_sum(graph::Schedule& schedule, const ColourMatrix& matrix,
-                                   std::span<const Bundle> amplitudes, int squares_per_task, bool by_helicity,
+                                   const Factors& factors, int squares_per_task, bool by_helicity,
                                    graph::Type type) {
-  std::vector<std::vector<Bundle>> transformed;
-  for (const auto& orbit : matrix.orbits) transformed.push_back(transform_orbit(schedule, orbit, amplitudes));
+  std::vector<std::vector<std::vector<Bundle>>> transformed;
+  for (const std::span<const Bundle> amplitudes : factors) {
+    auto& side = transformed.emplace_back();
+    for (const auto& orbit : matrix.orbits) side.push_back(transform_orbit(schedule, orbit, amplitudes));
+  }
 
   std::vector<Bundle> results;
   for (const ColourMatrix::Block& block : matrix.blocks) {
     for (std::size_t first = 0; first < block.squares.size(); first += squares_per_task) {
       const std::size_t squares = std::min<std::size_t>(squares_per_task, block.squares.size() - first);
-      Task task{{squares_task, static_cast<std::int64_t>(squares)}, {}, {}, type};
-      for (std::size_t i = first; i < block.orbits.size(); ++i)
-        task.arguments.push_back(transformed[block.orbits[i]][block.character]);
+      Task task{{squares_task, static_cast<std::int64_t>(squares), std::ssize(factors)}, {}, {}, type};
+      for (const auto& side : transformed) {
+        for (std::size_t i = first; i < block.orbits.size(); ++i)
+          task.arguments.push_back(side[block.orbits[i]][block.character]);
+      }
       for (std::size_t j = first; j < first + squares; ++j)
         std::ranges::copy(block.squares[j], std::back_inserter(task.coefficients));
-      results.push_back(add_task(
-          schedule, task, [&](TaskInputs& inputs) { return trace_squares(inputs, squares, by_helicity); }));
+      results.push_back(add_task(schedule, task, [&](TaskInputs& inputs) {
+        return trace_squares(inputs, factors.size(), squares, by_helicity);
+      }));
     }
   }
   return results;
 }
 
 Bundle add_flow_weight(graph::Schedule& schedule, const std::vector<std::pair<int, double>>& shares,
-                       std::span<const Bundle> amplitudes, Bundle sum) {
-  Task task{{flow_task}, {sum}};
-  for (const auto& [index, share] : shares) {
-    task.arguments.push_back(amplitudes[index]);
-    if (shares.size() > 1 || share != 1) task.coefficients.push_back(share);
+                       const Factors& factors, Bundle sum) {
+  Task task{{flow_task, std::ssize(factors)}, {sum}};
+  for (const std::span<const Bundle> amplitudes : factors) {
+    for (const auto& share : shares) task.arguments.push_back(amplitudes[share.first]);
   }
-  return add_task(schedule, task, [](TaskInputs& inputs) {
+  for (const auto& share : shares) {
+    if (shares.size() > 1 || share.second != 1) task.coefficients.push_back(share.second);
+  }
+  return add_task(schedule, task, [&](TaskInputs& inputs) {
     Real total = entry(inputs, 0, 0);
     inputs.arguments.erase(inputs.arguments.begin());
     for (std::size_t position = 0; position < length(inputs); ++position) {
-      Real part;
+      Values parts(factors.size());
       for (std::size_t i = 0; i < inputs.arguments.size(); ++i) {
-        part += (inputs.coefficients.empty() ? 1 : inputs.coefficients[i]) * entry(inputs, i, position);
+        parts[i / shares.size()] +=
+            (inputs.coefficients.empty() ? 1 : inputs.coefficients[i % shares.size()]) *
+            entry(inputs, i, position);
       }
-      total += square(part);
+      total += static_cast<double>(parts.size()) * parts.front() * parts.back();
     }
     return Values{total};
   });

@@ -14,9 +14,9 @@ inline namespace tensor_network {
 
 using Number = std::complex<double>;
 
-constexpr int coefficient_register = 4;
-constexpr int first_current_register = 5;
-constexpr std::size_t max_rank = 7;
+constexpr int coefficient_register = 0;
+constexpr int first_sum_register = 1;
+constexpr std::size_t max_rank = 10;
 
 /// What a tensor is built from. Those of lower kinds are contracted first, so a vector is slashed before it
 /// meets a spinor.
@@ -37,32 +37,53 @@ struct Tensor {
 
 int digit(std::size_t packed, std::size_t position) { return static_cast<int>(packed >> 2 * position & 3U); }
 
+using Digits = std::array<int, 4>;
+
 struct ConstantTensor {
   std::size_t rank;
   bool is_matrix;  ///< Its last two indices are a spinor's row and column.
-  Number (*entry)(int, int, int);
+  Number (*entry)(Digits);
 };
+
+/// i [gamma^mu, gamma^nu] / 4, as in MadGraph: half of the usual sigma.
+Number sigma(Digits i) {
+  Number sum = 0;
+  for (int k = 0; k < 4 && i[0] != i[1]; ++k)
+    sum += dirac::gamma(i[0], i[2], k) * dirac::gamma(i[1], k, i[3]);
+  return Number{0, 0.5} * sum;
+}
+
+/// With upper indices, of which 0123 gives -1.
+Number epsilon(Digits i) {
+  return (i[0] - i[1]) * (i[2] - i[0]) * (i[3] - i[0]) * (i[2] - i[1]) * (i[3] - i[1]) * (i[3] - i[2]) / 12.0;
+}
+
+Number delta(Digits i) { return i[0] == i[1] ? 1 : 0; }
 
 const std::map<std::string, ConstantTensor> constant_tensors{
-    {"Metric", {2, false, [](int a, int b, int) -> Number { return a == b ? dirac::metric(a) : 0; }}},
-    {"Gamma", {3, true, dirac::gamma}},
-    {"Identity", {2, true, [](int a, int b, int) -> Number { return a == b ? 1 : 0; }}},
-    {"ProjM", {2, true, [](int a, int b, int) -> Number { return a == b && a < 2 ? 1 : 0; }}},
-    {"ProjP", {2, true, [](int a, int b, int) -> Number { return a == b && a >= 2 ? 1 : 0; }}},
-    {"InverseC", {2, true, [](int a, int b, int) -> Number { return dirac::conjugation(b, a); }}},
-    {"Gamma5", {2, true, [](int a, int b, int) -> Number { return a != b ? 0 : 2 * (a / 2) - 1; }}},
+    {"Metric", {2, false, [](Digits i) { return delta(i) * dirac::metric(i[0]); }}},
+    {"IdentityL", {2, false, delta}},
+    {"Epsilon", {4, false, epsilon}},
+    {"Gamma", {3, true, [](Digits i) { return dirac::gamma(i[0], i[1], i[2]); }}},
+    {"Sigma", {4, true, sigma}},
+    {"Identity", {2, true, delta}},
+    {"ProjM", {2, true, [](Digits i) { return i[0] < 2 ? delta(i) : 0; }}},
+    {"ProjP", {2, true, [](Digits i) { return i[0] < 2 ? 0 : delta(i); }}},
+    {"Gamma5", {2, true, [](Digits i) { return i[0] < 2 ? -delta(i) : delta(i); }}},
+    // MadGraph's C is the inverse of dirac::conjugation.
+    {"C", {2, true, [](Digits i) -> Number { return dirac::conjugation(i[1], i[0]); }}},
 };
 
-Tensor constant_tensor(const std::vector<int>& indices, Number (*entry)(int, int, int)) {
+Tensor constant_tensor(const std::vector<int>& indices, Number (*entry)(Digits)) {
   Tensor tensor{indices};
   for (std::size_t i = 0; i < 1U << 2 * indices.size(); ++i)
-    tensor.entries.push_back({-1, entry(digit(i, 0), digit(i, 1), digit(i, 2))});
+    tensor.entries.push_back({-1, entry({digit(i, 0), digit(i, 1), digit(i, 2), digit(i, 3)})});
   return tensor;
 }
 
 Tensor registers_from(int first, const std::vector<int>& indices, Kind kind) {
   Tensor tensor{indices, {}, kind};
-  for (int i = 0; i < (indices.empty() ? 1 : 4); ++i) tensor.entries.push_back({first + i, 1});
+  for (int i = 0; i < 1 << 2 * indices.size(); ++i) tensor.entries.push_back({first + i, 1});
   return tensor;
 }
 
@@ -80,28 +101,33 @@ class Contraction::Compiler {
   Compiler(Contraction& target, const LorentzProduct& product, std::span<const int> spins, int open_leg)
       : target_(target) {
     const int legs = static_cast<int>(spins.size());
-    target_.registers_ = first_current_register + 4 * legs;
+    int next_register = first_sum_register + (open_leg < 0 ? 1 : components(spins[open_leg]));
+    target_.registers_ = next_register;
+    for (int leg = 0; leg < legs; ++leg) target_.registers_ += leg == open_leg ? 0 : components(spins[leg]);
     std::map<int, int> row_to_column;
     for (const model::TensorFactor& factor : product.factors) add_factor(factor, row_to_column);
 
     std::vector<int> fermion_order;
     for (int leg = 0; leg < legs; ++leg) {
-      if (spins[leg] > 3) throw InputError("particles with a spin above 1 are not supported");
-      int index = leg + 1;
-      if (spins[leg] == 2 && row_to_column.contains(index)) {
-        int column = index;
+      const int spin = spins[leg];
+      if (spin < 1 || spin == 4 || spin > 5) throw InputError("spin {} is not supported", (spin - 1) / 2.0);
+      std::vector<int> indices(spin == 1 ? 0 : 1, leg + 1);
+      if (spin == 5) indices = {tensor_index_offset + leg + 1, 2 * tensor_index_offset + leg + 1};
+      if (spin == 2 && row_to_column.contains(leg + 1)) {
+        int column = leg + 1;
         for (std::size_t link = 0; link < row_to_column.size() && row_to_column.contains(column); ++link)
           column = row_to_column[column];
-        fermion_order.insert(fermion_order.end(), {index, column});
-        index += legs;
-        spinor_indices_.insert(index);
+        fermion_order.insert(fermion_order.end(), {leg + 1, column});
+        spinor_indices_.insert(indices[0] += legs);
         tensors_.push_back(constant_tensor(
-            {index, leg + 1}, [](int a, int b, int) -> Number { return dirac::conjugation(a, b); }));
+            {indices[0], leg + 1}, [](Digits i) -> Number { return dirac::conjugation(i[0], i[1]); }));
       }
-      if (leg == open_leg) continue;
-      tensors_.push_back(registers_from(first_current_register + 4 * leg,
-                                        spins[leg] == 1 ? std::vector<int>{} : std::vector{index},
-                                        spins[leg] == 2 ? Kind::spinor : Kind::vector));
+      if (leg == open_leg) {
+        open_indices_ = indices;
+        continue;
+      }
+      tensors_.push_back(registers_from(next_register, indices, spin == 2 ? Kind::spinor : Kind::vector));
+      next_register += components(spin);
     }
     if (std::ssize(fermion_order) != std::ranges::count(spins, 2) ||
         std::ranges::count_if(fermion_order, [](int i) { return i < 0; }) > 0) {
@@ -111,7 +137,7 @@ class Contraction::Compiler {
       if (std::count_if(first, fermion_order.end(), [&](int later) { return later < *first; }) % 2 == 1)
         target_.factor_ *= -1;
     }
-    contract_all(open_leg >= 0 && spins[open_leg] > 1);
+    contract_all();
   }
 
  private:
@@ -154,7 +180,7 @@ class Contraction::Compiler {
     return best;
   }
 
-  void contract_all(bool has_open_index) {
+  void contract_all() {
     const Tensor coefficient = registers_from(coefficient_register, {}, Kind::vector);
     for (auto pair = next_pair(); pair.first != 0; pair = next_pair()) {
       const Tensor first = take(pair.first);
@@ -162,34 +188,42 @@ class Contraction::Compiler {
       if (tensors_.empty() && first.kind != Kind::constant && second.kind != Kind::constant) {
         const bool first_is_smaller = first.indices.size() < second.indices.size();
         return finish(contract(coefficient, first_is_smaller ? first : second, true),
-                      first_is_smaller ? second : first, has_open_index);
+                      first_is_smaller ? second : first);
       }
       tensors_.push_back(contract(first, second));
     }
     std::ranges::stable_sort(tensors_, {}, [](const Tensor& tensor) { return tensor.indices.size(); });
     Tensor scalar = coefficient;
     while (tensors_.size() > 1) scalar = contract(scalar, take(0), true);
-    finish(scalar, tensors_.front(), has_open_index);
+    finish(scalar, tensors_.front());
   }
 
-  void finish(const Tensor& a, const Tensor& b, bool has_open_index) {
-    if (contract(a, b, false, true).indices.size() != (has_open_index ? 1 : 0))
-      throw InputError("its Lorentz indices do not match its legs");
-  }
+  void finish(const Tensor& a, const Tensor& b) { contract(a, b, false, true); }
 
   /// The products that make up each entry of the contraction of two tensors, and that tensor's indices.
-  std::vector<std::vector<Operation>> expand(const Tensor& a, const Tensor& b, std::vector<int>& free) const {
+  std::vector<std::vector<Operation>> expand(const Tensor& a, const Tensor& b, std::vector<int>& free,
+                                             bool into_sum) const {
     const std::vector<int> shared = shared_indices(a, b);
     for (const Tensor* tensor : {&a, &b}) {
       std::ranges::copy_if(tensor->indices, std::back_inserter(free),
                            [&](int index) { return std::ranges::count(shared, index) == 0; });
+    }
+    if (into_sum) {
+      std::ranges::sort(free);
+      if (free != open_indices_) throw InputError("its Lorentz indices do not match its legs");
     }
     std::vector<int> all = free;
     all.insert(all.end(), shared.begin(), shared.end());
     if (all.size() > max_rank) throw InputError("its Lorentz structure has too many indices");
 
     std::vector<std::vector<Operation>> sums(1U << 2 * free.size());
-    for (std::size_t values = 0; values < 1U << 2 * all.size(); ++values) {
+    for (std::size_t step = 0; step < 1U << 2 * all.size(); ++step) {
+      std::size_t values = step;
+      for (std::size_t k = free.size(); k < all.size(); ++k) {
+        const int own = digit(step, k);
+        if (spinor_indices_.contains(all[k]))
+          values ^= static_cast<std::size_t>(own ^ dirac::summing_order[own]) << 2 * k;
+      }
       const auto entry = [&](const Tensor& tensor) {
         std::size_t position = 0;
         for (std::size_t k = 0; k < tensor.indices.size(); ++k) {
@@ -211,7 +245,7 @@ class Contraction::Compiler {
 
   Tensor contract(const Tensor& a, const Tensor& b, bool settles = false, bool into_sum = false) {
     Tensor result{{}, {}, std::max(a.kind, b.kind)};
-    std::vector<std::vector<Operation>> sums = expand(a, b, result.indices);
+    std::vector<std::vector<Operation>> sums = expand(a, b, result.indices, into_sum);
     for (std::vector<Operation>& sum : sums) {
       Entry& entry = result.entries.emplace_back();
       if (result.kind == Kind::constant ||
@@ -219,7 +253,9 @@ class Contraction::Compiler {
         for (const Operation& term : sum) entry = {term.first, entry.factor + term.factor};
         sum.clear();
       } else {
-        entry = {into_sum ? static_cast<int>(result.entries.size()) - 1 : target_.registers_++, 1};
+        entry = {into_sum ? first_sum_register + static_cast<int>(result.entries.size()) - 1
+                          : target_.registers_++,
+                 1};
       }
     }
     // Term by term across the entries, so that neighbouring operations do not wait for each other.
@@ -238,7 +274,33 @@ class Contraction::Compiler {
   Contraction& target_;
   std::vector<Tensor> tensors_;
   std::set<int> spinor_indices_;
+  std::vector<int> open_indices_;
 };
+
+LorentzProduct with_momenta(const model::TensorProduct& term, int legs, int open_leg) {
+  LorentzProduct product;
+  int unused = INT32_MIN;
+  for (const model::TensorFactor& factor : term.factors) {
+    if (factor.name == "PSlash" && factor.indices.size() == 3) {
+      product.factors.push_back({"Gamma", {unused, factor.indices[0], factor.indices[1]}});
+      product.factors.push_back({"P", {unused++, factor.indices[2]}});
+    } else {
+      product.factors.push_back(factor);
+    }
+  }
+  std::ranges::stable_sort(product.factors, {}, &model::TensorFactor::name);
+  for (model::TensorFactor& factor : product.factors) {
+    if (factor.name == "Metric") std::ranges::sort(factor.indices);
+    if (factor.name != "P") continue;
+    if (factor.indices.size() != 2 || factor.indices[1] < 1 || factor.indices[1] > legs)
+      throw InputError("a factor P names no leg");
+    const int leg = factor.indices[1] - 1;
+    std::vector<double>& shares = product.momenta.emplace_back(legs, leg == open_leg ? -1 : 0);
+    shares[leg] = leg == open_leg ? 0 : 1;
+    factor.indices.pop_back();
+  }
+  return product;
+}
 
 Contraction::Contraction(const LorentzProduct& product, std::span<const int> spins, int open_leg)
     : momenta_(product.momenta) {
@@ -249,13 +311,10 @@ void Contraction::add_to(std::span<const Site> sites, const Complex& coefficient
                          std::span<const kinematics::FourVector> momenta) const {
   std::vector<std::vector<Complex>> files(sites.size(), std::vector<Complex>(registers_));
   for (std::size_t i = 0; i < sites.size(); ++i) {
-    std::ranges::copy(sites[i].sum, files[i].begin());
     files[i][coefficient_register] = coefficient * factor_;
-    auto next = files[i].begin() + first_current_register;
-    for (const std::span<const Complex> current : sites[i].currents) {
-      std::ranges::copy(current, next);
-      next += 4;
-    }
+    auto next = std::ranges::copy(sites[i].sum, files[i].begin() + first_sum_register).out;
+    for (const std::span<const Complex> current : sites[i].currents)
+      next = std::ranges::copy(current, next).out;
     for (const std::vector<double>& shares : momenta_) {
       kinematics::FourVector p;
       for (std::size_t leg = 0; leg < shares.size(); ++leg) p += shares[leg] * momenta[leg];
@@ -273,7 +332,7 @@ void Contraction::add_to(std::span<const Site> sites, const Complex& coefficient
     }
   }
   for (std::size_t i = 0; i < sites.size(); ++i)
-    std::copy_n(files[i].begin(), sites[i].sum.size(), sites[i].sum.begin());
+    std::copy_n(files[i].begin() + first_sum_register, sites[i].sum.size(), sites[i].sum.begin());
 }
 
 }  // namespace ampforge::amplitude

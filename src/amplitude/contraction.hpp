@@ -12,8 +12,14 @@ namespace ampforge::amplitude {
 
 using graph::Complex;
 
-/// Components of a current with 2s + 1 = `spin`: upper Lorentz indices, or a column spinor.
-constexpr int components(int spin) { return spin == 1 ? 1 : 4; }
+/// Components of a current with 2s + 1 = `spin`: one or two upper Lorentz indices, or a column spinor.
+constexpr int components(int spin) {
+  if (spin == 1) return 1;
+  return spin == 5 ? 16 : 4;
+}
+
+/// The UFO numbers the two indices of a spin-2 leg with this and twice this, plus the leg.
+constexpr int tensor_index_offset = 1000;
 
 /// A product of Lorentz and Dirac tensors whose P factors are sums of the legs' momenta.
 struct LorentzProduct {
@@ -21,6 +27,9 @@ struct LorentzProduct {
   /// For each P factor in turn, its share of each leg's outgoing momentum.
   std::vector<std::vector<double>> momenta;
 };
+
+/// A vertex's particles and momenta are both read as outgoing. The open leg's is minus the sum of the others.
+[[nodiscard]] LorentzProduct with_momenta(const model::TensorProduct& term, int legs, int open_leg);
 
 /// The cheapest order of sums that this compiler finds to contract a product with the currents on a vertex's
 /// legs.
@@ -56,8 +65,8 @@ class Contraction {
 
   std::vector<std::vector<double>> momenta_;
   std::complex<double> factor_ = 1;
-  /// The registers hold the sum (4), the coefficient, each leg's current (4), each P factor (4), then
-  /// temporaries.
+  /// The registers hold the coefficient, the sum, the current of each leg but the open one, each P factor,
+  /// then temporaries.
   int registers_ = 0;
   std::vector<Operation> operations_;
 };

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
-#include "amplitude/wavefunctions.hpp"
+#include "amplitude/propagators.hpp"
 
 namespace ampforge::amplitude {
 namespace {
@@ -64,8 +65,10 @@ CurrentTasks::Sum::Local CurrentTasks::Sum::prepare(int index) {
   Local local{index, &owner_.plan_.vertices.rules[product.rule]};
   Task& inputs = local.inputs;
   inputs.shape.push_back(local.rule->shape);
+  std::vector<Subset> subsets;
   for (const Component& branch : product.branches) {
     std::vector<int>& helicities = local.helicities.emplace_back();
+    subsets.push_back(branch.current < 0 ? 0 : owner_.plan_.currents[branch.current].subset);
     if (branch.current < 0) continue;
     const PlannedCurrent& source = owner_.plan_.currents[branch.current];
     const bool is_amputated = !source.has_propagator && !source.products.empty();
@@ -86,7 +89,7 @@ CurrentTasks::Sum::Local CurrentTasks::Sum::prepare(int index) {
     inputs.shape.push_back(std::popcount(source.subset));
   }
   for (const VertexRule::Term& term : local.rule->terms) {
-    if (term.coupling >= 0) inputs.arguments.push_back(owner_.kinematics_.coupling(term.coupling));
+    if (term.coupling >= 0) inputs.arguments.push_back(owner_.kinematics_.coupling(term.coupling, subsets));
   }
   return local;
 }
@@ -126,7 +129,7 @@ std::vector<Bundle> CurrentTasks::Sum::schedule(bool with_propagator) {
   Task task = describe();
   if (task.arguments.empty()) return std::vector<Bundle>(results_, zero_bundle);
   if (with_propagator) {
-    task.shape.push_back(propagator_task);
+    task.shape.push_back(current_.has_special_propagator() ? special_propagator_task : propagator_task);
     task.arguments.push_back(owner_.kinematics_.momentum(current_.subset));
     task.arguments.push_back(owner_.kinematics_.propagator(current_));
   }
@@ -138,7 +141,7 @@ std::vector<Bundle> CurrentTasks::Sum::schedule(bool with_propagator) {
 std::vector<Values> CurrentTasks::Sum::trace(Cursor inputs, bool with_propagator) const {
   // As many helicities at once as give eight real sums: enough to fill the pipelines, few enough for the
   // registers.
-  const int together = 4 / width_;
+  const int together = std::max(1, 4 / width_);
   std::vector<Values> results(results_);
   for (int first = 0; first < helicities_; first += together) {
     std::vector<Numbers> sums(
@@ -146,15 +149,26 @@ std::vector<Values> CurrentTasks::Sum::trace(Cursor inputs, bool with_propagator
     Cursor rest = inputs;
     add_terms(rest, first, sums);
     for (int result = 0; result < results_; ++result) {
-      if (with_propagator) {
-        const Values& propagator = *rest.argument[1];
-        apply_numerator(current_.spin(), as_momentum(rest.argument[0]), propagator[2], sums[result]);
-        for (Complex& entry : sums[result]) entry *= {propagator[0], propagator[1]};
-      }
+      if (with_propagator) propagate(as_momentum(rest.argument[0]), rest.argument[1], sums[result]);
       for (const Real& value : as_values(sums[result])) results[result].push_back(with_unit_scale(value));
     }
   }
   return results;
+}
+
+void CurrentTasks::Sum::propagate(const FourVector& p, const Values* propagator, Numbers& sums) const {
+  if (!current_.has_special_propagator()) {
+    apply_numerator(current_.spin(), p, complex_element(propagator, 1), sums);
+    for (Complex& entry : sums) entry *= complex_element(propagator, 0);
+    return;
+  }
+  const Numbers sources = std::exchange(sums, Numbers(sums.size()));
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    const std::size_t row = i % width_;
+    for (int column = 0; column < width_; ++column)
+      sums[i] = multiply_add(complex_element(propagator, row * width_ + column), sources[i - row + column],
+                             sums[i]);
+  }
 }
 
 /// Adds all terms to each result's sums, for the helicities from `first` on that those have room for.

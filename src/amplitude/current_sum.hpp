@@ -52,6 +52,7 @@ class CurrentTasks::Sum {
   Task describe();
 
   [[nodiscard]] std::vector<Values> trace(Cursor inputs, bool with_propagator) const;
+  void propagate(const kinematics::FourVector& p, const Values* propagator, Numbers& sums) const;
   void add_terms(Cursor& inputs, int first, std::vector<Numbers>& sums) const;
   void add_product(const Local& local, Cursor inputs, const Complex& factor, int first, Numbers& sum) const;
 

@@ -21,4 +21,8 @@ inline double conjugation(int row, int column) {
 
 inline double metric(int mu) { return mu == 0 ? 1 : -1; }
 
+/// Parity maps the spinor index i to 3 - i. Summed in this order, the two chiralities take the same steps,
+/// which the graph then shares.
+constexpr std::array summing_order{0, 1, 3, 2};
+
 }  // namespace ampforge::amplitude::dirac

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "amplitude/wavefunctions.hpp"
+#include "core/error.hpp"
 
 namespace ampforge::amplitude {
 
@@ -18,8 +19,15 @@ HelicityBlocks::HelicityBlocks(const model::Model& model, const std::vector<proc
     return model.particles[legs[leg].particle];
   };
   const auto massive = [&](int leg) { return particle(leg).mass != model::no_parameter; };
-  for (int leg = 0; leg < std::ssize(legs); ++leg)
-    states_.push_back(static_cast<int>(helicities(particle(leg).spin, massive(leg)).size()));
+  for (int leg = 0; leg < std::ssize(legs); ++leg) {
+    const process::Polarisation& named = legs[leg].helicities;
+    std::vector<int>& own = helicities_.emplace_back(all_helicities(particle(leg).spin, massive(leg)));
+    std::erase_if(own,
+                  [&](int helicity) { return !named.empty() && std::ranges::count(named, helicity) == 0; });
+    if (own.empty())
+      throw InputError("{} has none of the helicities that the process names", particle(leg).name);
+    states_.push_back(static_cast<int>(own.size()));
+  }
 
   std::vector<int> order(legs.size());
   std::iota(order.begin(), order.end(), 0);

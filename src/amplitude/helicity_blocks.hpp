@@ -21,6 +21,8 @@ class HelicityBlocks {
   /// For each configuration of `whole` within a block, that of its `part`.
   [[nodiscard]] std::vector<int> restriction(process::Subset whole, process::Subset part) const;
 
+  /// The helicities of a leg's states: all that it has, or those that the process names.
+  [[nodiscard]] const std::vector<int>& helicities(int leg) const { return helicities_[leg]; }
   /// A leg's state in a block, or in the configuration `within` it if the leg is blocked.
   [[nodiscard]] int state(int leg, int block, int within = 0) const;
   /// Equal for blocks in which the subset's legs have equal states.
@@ -35,6 +37,7 @@ class HelicityBlocks {
     return number / count(subset & ((1U << leg) - 1)) % states_[leg];
   }
 
+  std::vector<std::vector<int>> helicities_;
   std::vector<int> states_;
   process::Subset all_ = 0;
   process::Subset blocked_ = 0;

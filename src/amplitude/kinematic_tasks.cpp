@@ -4,8 +4,9 @@
 #include <bit>
 #include <numbers>
 
+#include "amplitude/propagators.hpp"
 #include "amplitude/wavefunctions.hpp"
-#include "process/subprocesses.hpp"
+#include "model/tracing.hpp"
 
 namespace ampforge::amplitude {
 namespace {
@@ -21,52 +22,20 @@ graph::Type precise_type(const Options& options) {
   return options.precision == Precision::f32 ? graph::Type::f32 : graph::Type::f64;
 }
 
-Real element(const Values* values, int index) { return values == nullptr ? 0 : (*values)[index]; }
-
-constexpr int photon = 22;
-
-bool is_massive_vector(const model::Particle& particle) {
-  return particle.spin == 3 && particle.mass != model::no_parameter;
+Complex inverse_denominator(const FourVector& p, const Values* pole) {
+  return graph::inverse({mass_squared(p) - element(pole, 0), element(pole, 1)});
 }
 
-bool joins_massive_vectors(const model::Model& model, const process::Recursion& recursion) {
-  const auto counts = [&](int particle) { return is_massive_vector(model.particles[particle]); };
-  for (const process::Current& current : recursion.currents) {
-    for (const process::Join& join : current.joins) {
-      if (std::ranges::count_if(model.vertices[join.vertex].particles, counts) > 1) return true;
-    }
+/// Those of the states that have these helicities, each times the root of its weight in a polarised beam.
+void keep_states(SpinStates& spins, std::span<const int> all, std::span<const int> kept,
+                 double polarisation) {
+  std::vector<std::vector<Complex>> states;
+  for (const int helicity : kept) {
+    std::vector<Complex>& state =
+        states.emplace_back(spins.states[std::ranges::find(all, helicity) - all.begin()]);
+    for (Complex& entry : state) entry *= std::sqrt(1 + (helicity < 0 ? -polarisation : polarisation));
   }
-  return false;
-}
-
-/// Grows without bound where all charged legs have the same charge / (p . k), and the amplitude vanishes.
-/// Source: S. J. Brodsky and R. W. Brown, Phys. Rev. Lett. 49 (1982) 966.
-Real radiation_zero(const model::Model& model, std::span<const process::Leg> legs,
-                    std::span<const FourVector> momenta, const FourVector& k) {
-  std::optional<Real> first;
-  Real spread;
-  for (std::size_t leg = 0; leg < legs.size(); ++leg) {
-    const double charge = model.particles[legs[leg].particle].charge * (legs[leg].incoming ? -1 : 1);
-    if (charge == 0) continue;
-    const Real ratio = charge / dot(momenta[leg], k);
-    spread += abs(ratio - first.value_or(ratio));
-    if (!first) first = ratio;
-  }
-  return first ? abs(*first) / spread : 0;
-}
-
-/// The largest 1 / (1 - cos theta) of two fermions: with one chirality alone, an amplitude may vanish there.
-Real helicity_zero(const model::Model& model, std::span<const process::Leg> legs,
-                   std::span<const FourVector> momenta) {
-  const auto is_fermion = [&](std::size_t leg) { return model.particles[legs[leg].particle].spin == 2; };
-  Real largest;
-  for (std::size_t i = 0; i < legs.size(); ++i) {
-    for (std::size_t j = 0; j < i; ++j) {
-      if (is_fermion(i) && is_fermion(j))
-        largest = max(largest, abs(momenta[i].e * momenta[j].e / dot(momenta[i], momenta[j])));
-    }
-  }
-  return largest;
+  spins.states = std::move(states);
 }
 
 }  // namespace
@@ -79,7 +48,8 @@ KinematicTasks::KinematicTasks(const model::Model& model, const process::Recursi
       plan_(plan),
       options_(options),
       helicities_(helicities),
-      schedule_(schedule) {
+      schedule_(schedule),
+      columns_{static_cast<int>(recursion.legs.size())} {
   for (int leg = 0; leg < std::ssize(recursion.legs); ++leg) add_leg(leg);
 }
 
@@ -106,11 +76,21 @@ void KinematicTasks::add_leg(int leg) {
   // number.
   const bool narrow = type() == graph::Type::f32;
   const bool scaled = narrow && leg >= 4;
+  const std::vector<int> all = all_helicities(particle.spin, particle.mass != model::no_parameter);
+  const std::vector<int>& kept = helicities_.helicities(leg);
+  const double polarisation = incoming && all.size() == 2 ? options_.beam_polarisations.at(leg) : 0;
+  const bool any_basis =
+      !options_.selects && polarisation == 0 &&
+      std::equal(kept.begin(), kept.end(), kept.rbegin(), [](int a, int b) { return a == -b; });
   const auto states = [&](TaskInputs& in) {
     const FourVector own = (incoming ? -1 : 1) * as_momentum(in.arguments[0]);
-    SpinStates result =
-        spin_states(particle.spin, own, element(in.arguments[1], 0), incoming, !options_.selects);
-    if (ward) result = {{result.states.size(), {1.0, own.x / own.e, own.y / own.e, own.z / own.e}}};
+    SpinStates result = spin_states(particle.spin, own, element(in.arguments[1], 0), incoming, any_basis);
+    if (ward) {
+      const SpinStates gauge = gauge_states(particle.spin, own, incoming);
+      result = {{all.size(), gauge.states[0]}, gauge.weight};
+      result.states.back() = gauge.states[1];
+    }
+    keep_states(result, all, kept, polarisation);
     if (narrow) {
       const Real scale = scaled ? own.e : 1;
       for (std::vector<Complex>& state : result.states) {
@@ -120,7 +100,10 @@ void KinematicTasks::add_leg(int leg) {
     }
     return result;
   };
-  Task task{{spin_task, particle.spin, incoming, blocked, ward, scaled}, {p, mass}};
+  Task task{
+      {spin_task, particle.spin, incoming, blocked, ward, scaled, std::bit_cast<std::int64_t>(polarisation)},
+      {p, mass}};
+  std::ranges::copy(kept, std::back_inserter(task.shape));
   task.uniform_results = !blocked;
   states_.push_back(schedule_.add(task, [&](TaskInputs& in) {
     std::vector<Values> results;
@@ -162,6 +145,11 @@ Bundle KinematicTasks::narrowed(Bundle bundle) {
 
 Bundle KinematicTasks::momentum(Subset subset) { return narrowed(precise_momentum(subset)); }
 
+Bundle KinematicTasks::mass(int leg) {
+  const int name = model_.particles[recursion_.legs[leg].particle].mass;
+  return narrowed(parameter({name}, {model_.value(name)}));
+}
+
 Bundle KinematicTasks::precise_momentum(Subset subset) {
   return once(known_, {momentum_task, static_cast<int>(subset)}, [&] {
     Task task{{momentum_sum_task}};
@@ -179,131 +167,167 @@ Bundle KinematicTasks::external(int leg, int block) const {
   return states_[leg][helicities_.is_blocked(leg) ? 0 : helicities_.state(leg, block)];
 }
 
-Bundle KinematicTasks::propagator(const PlannedCurrent& current) {
-  const model::Particle& particle = *current.particle;
-  const int width = options_.t_channel_widths || !recursion_.is_t_channel(current.subset)
-                        ? particle.width
-                        : model::no_parameter;
-  return once(
-      known_, {propagator_task, static_cast<int>(current.subset), particle.mass, width, particle.spin}, [&] {
-        const double mass = model_.value(particle.mass);
-        const double mass_term = particle.spin == 3 && mass != 0 ? 1 / (mass * mass) : mass;
-        const Bundle constants = parameter({particle.mass, width, particle.spin},
-                                           {mass * mass, std::abs(mass * model_.value(width)), mass_term});
-        return add_task(
-            schedule_, {{propagator_task}, {precise_momentum(current.subset), constants}},
-            [&](TaskInputs& in) {
-              const Values* given = in.arguments[1];
-              const Complex factor = graph::inverse(
-                  {mass_squared(as_momentum(in.arguments[0])) - element(given, 0), element(given, 1)});
-              return converted({with_unit_scale(factor.re), with_unit_scale(factor.im), element(given, 2)},
-                               type());
-            });
-      });
+int KinematicTasks::width_of(const PlannedCurrent& current) const {
+  const bool kept =
+      options_.t_channel_widths || model_.complex_mass_scheme || !recursion_.is_t_channel(current.subset);
+  return kept ? current.particle->width : model::no_parameter;
 }
 
-Bundle KinematicTasks::strong_coupling() {
-  return once(known_, {strong_coupling_task}, [&] {
-    return add_task(schedule_, {{strong_coupling_task}}, [&](TaskInputs& in) {
-      const Columns columns{static_cast<int>(recursion_.legs.size())};
-      return Values{4 * std::numbers::pi * in.trace.input(0, columns.alpha_s())};
+Bundle KinematicTasks::pole(const PlannedCurrent& current) {
+  const model::Particle& particle = *current.particle;
+  const int width = width_of(current);
+  const double mass = model_.value(particle.mass);
+  const double breadth = std::abs(mass * model_.value(width));
+  Number mass_term = mass;
+  if (model_.complex_mass_scheme && mass != 0) mass_term *= std::sqrt(Number{1, -breadth / (mass * mass)});
+  if (particle.spin > 2 && mass != 0) mass_term = 1.0 / (mass_term * mass_term);
+  return parameter({particle.mass, width, particle.spin},
+                   {mass * mass, breadth, mass_term.real(), mass_term.imag()});
+}
+
+Bundle KinematicTasks::propagator(const PlannedCurrent& current) {
+  if (current.has_special_propagator()) return narrowed(special_propagator(current));
+  const Bundle constants = pole(current);
+  return once(known_, {propagator_task, static_cast<int>(current.subset), constants}, [&] {
+    return add_task(
+        schedule_, {{propagator_task}, {precise_momentum(current.subset), constants}}, [&](TaskInputs& in) {
+          const Values* given = in.arguments[1];
+          const Complex factor = inverse_denominator(as_momentum(in.arguments[0]), given);
+          return converted(
+              {with_unit_scale(factor.re), with_unit_scale(factor.im), element(given, 2), element(given, 3)},
+              type());
+        });
+  });
+}
+
+Bundle KinematicTasks::special_propagator(const PlannedCurrent& current) {
+  const model::Particle& particle = *current.particle;
+  std::vector<int> name{special_propagator_task, particle.pdg};
+  std::ranges::copy(current.helicities, std::back_inserter(name));
+  Task task{{name.begin(), name.end()}};
+  name.push_back(static_cast<int>(current.subset));
+  return once(known_, name, [&] {
+    task.arguments = {precise_momentum(current.subset), pole(current)};
+    if (particle.propagator != model::standard_propagator) {
+      for (const model::Propagator::Term& term : model_.propagators[particle.propagator].terms)
+        task.arguments.push_back(formula(term.formula, {&current.subset, 1}, width_of(current)));
+    }
+    return add_task(schedule_, task, [&](TaskInputs& in) {
+      const FourVector p = as_momentum(in.arguments[0]);
+      std::vector<Complex> factors;
+      for (const Values* term : std::span(in.arguments).subspan(2))
+        factors.push_back(complex_element(term, 0));
+      if (particle.propagator == model::standard_propagator)
+        factors = {inverse_denominator(p, in.arguments[1]), complex_element(in.arguments[1], 1)};
+      return as_values(propagator_matrix(model_, particle, current.helicities, p, factors));
     });
   });
 }
 
-Bundle KinematicTasks::coupling(int index) { return narrowed(precise_coupling(index)); }
+Bundle KinematicTasks::off_shell(const process::Resonance& resonance) {
+  const double mass = model_.mass(resonance.particle);
+  const double width = model_.width(resonance.particle);
+  // MadEvent never takes a broad resonance to be on shell.
+  const double reach = width < 0.1 * mass ? options_.bw_cutoff * width : 0;
+  const Bundle window = parameter({-3, resonance.particle, 0, 0, 0},
+                                  {std::pow(std::max(mass - reach, 0.0), 2), std::pow(mass + reach, 2)});
+  return add_task(
+      schedule_, {{window_task}, {precise_momentum(resonance.subset), window}}, [](TaskInputs& in) {
+        const Real s = mass_squared(as_momentum(in.arguments[0]));
+        return Values{
+            select((s > element(in.arguments[1], 0)) & (s < element(in.arguments[1], 1)), Real{0}, Real{1})};
+      });
+}
 
-Bundle KinematicTasks::precise_coupling(int index) {
-  return once(known_, {coupling_task, index}, [&] {
-    std::map<int, Number> by_power;
+Bundle KinematicTasks::input(TaskKind kind, int column, double factor) {
+  return once(known_, {static_cast<int>(kind), column}, [&] {
+    return add_task(schedule_, {{kind, column}},
+                    [&](TaskInputs& in) { return Values{factor * in.trace.input(0, column)}; });
+  });
+}
+
+Bundle KinematicTasks::strong_coupling() {
+  return input(strong_coupling_task, columns_.alpha_s(), 4 * std::numbers::pi);
+}
+
+Bundle KinematicTasks::formula(int index, std::span<const Subset> subsets, int width) {
+  const model::EventFormula& source = model_.formulae[index];
+  if (!source.reads_momenta) subsets = {};
+  std::vector<int> name{formula_task, index, width};
+  name.insert(name.end(), subsets.begin(), subsets.end());
+  return once(known_, name, [&] {
+    std::vector<double> constants;
+    for (const Number constant : source.constants)
+      constants.insert(constants.end(), {constant.real(), constant.imag()});
+    Task task{{formula_task, source.shape},
+              {parameter({-4, index, 0, 0, 0}, constants), parameter({width}, {model_.value(width)}),
+               source.reads_alpha_s ? input(formula_task, columns_.alpha_s(), 1) : zero_bundle,
+               source.reads_scale ? input(formula_task, columns_.scale(), 1) : zero_bundle}};
+    for (const Subset subset : subsets)
+      task.arguments.push_back(subset == 0 ? zero_bundle : precise_momentum(subset));
+    return add_task(schedule_, task, [&](TaskInputs& in) {
+      const std::span given = std::span(in.arguments).subspan(4);
+      FourVector balance;
+      for (const Values* p : given) balance = balance - as_momentum(p);
+      std::vector<std::array<Real, 4>> momenta;
+      for (const Values* values : given) {
+        const FourVector p = values == nullptr ? balance : as_momentum(values);
+        momenta.push_back({p.e, p.x, p.y, p.z});
+      }
+      std::vector<Complex> numbers;
+      for (std::size_t i = 0; i < source.constants.size(); ++i)
+        numbers.push_back(complex_element(in.arguments[0], i));
+      const Complex value = trace(source, {numbers, momenta, element(in.arguments[2], 0),
+                                           element(in.arguments[3], 0), abs(element(in.arguments[1], 0))});
+      return Values{value.re, value.im};
+    });
+  });
+}
+
+Bundle KinematicTasks::coupling(int index, std::span<const Subset> branches) {
+  const bool reads_momenta = std::ranges::any_of(plan_.vertices.couplings[index], [&](const auto& entry) {
+    const int which = model_.couplings[entry.first].formula;
+    return which != model::no_formula && model_.formulae[which].reads_momenta;
+  });
+  return narrowed(precise_coupling(index, reads_momenta ? branches : std::span<const Subset>{}));
+}
+
+Bundle KinematicTasks::precise_coupling(int index, std::span<const Subset> branches) {
+  std::vector<int> name{coupling_task, index};
+  name.insert(name.end(), branches.begin(), branches.end());
+  return once(known_, name, [&] {
+    std::map<std::pair<int, int>, Number> terms;  // By the power of g_s and the formula.
     for (const auto& [which, factor] : plan_.vertices.couplings[index]) {
       const model::Coupling& part = model_.couplings[which];
-      by_power[plan_.strong_power ? 0 : *part.strong_power] += factor * part.factor;
+      terms[{plan_.strong_power ? 0 : part.strong_power.value_or(0), part.formula}] += factor * part.factor;
     }
     Task task{{coupling_task}};
-    for (const auto& [power, value] : by_power) {
-      task.shape.push_back(power);
-      task.arguments.push_back(parameter({-2, index, power, 0}, {value.real(), value.imag()}));
+    for (const auto& [kind, value] : terms) {
+      const auto [power, which] = kind;
+      task.shape.insert(task.shape.end(), {power, which == model::no_formula ? 0 : 1});
+      task.arguments.push_back(parameter({-2, index, power, which}, {value.real(), value.imag()}));
+      task.arguments.push_back(which == model::no_formula ? zero_bundle : formula(which, branches));
     }
-    if (by_power.size() == 1 && by_power.contains(0)) return task.arguments[0];
+    if (terms.size() == 1 && terms.contains({0, model::no_formula})) return task.arguments[0];
     task.arguments.push_back(strong_coupling());
     return add_task(schedule_, task, [&](TaskInputs& in) {
       Complex sum;
-      for (std::size_t i = 0; i < by_power.size(); ++i) {
-        const Real power =
+      for (std::size_t i = 0; i < 2 * terms.size(); i += 2) {
+        const Complex term =
+            complex_element(in.arguments[i], 0) *
             integer_power(sqrt(element(in.arguments.back(), 0)), static_cast<int>(task.shape[i + 1]));
-        sum += Complex{element(in.arguments[i], 0), element(in.arguments[i], 1)} * power;
+        sum += task.shape[i + 2] == 0 ? term : term * complex_element(in.arguments[i + 1], 0);
       }
       return Values{sum.re, sum.im};
     });
   });
 }
 
-Bundle KinematicTasks::condition() {
-  // How far the amplitude's terms may cancel. The constants were fitted with bench/precision.py.
-  const std::size_t legs = recursion_.legs.size();
-  const auto particle = [&](std::size_t leg) -> const model::Particle& {
-    return model_.particles[recursion_.legs[leg].particle];
-  };
-  Task task{{stability_task}};
-  for (std::size_t leg = 0; leg < legs; ++leg) {
-    task.arguments.push_back(momentum(1U << leg));
-    task.arguments.push_back(narrowed(parameter({particle(leg).mass}, {model_.value(particle(leg).mass)})));
-  }
-  std::vector<const PlannedCurrent*> poles;
-  for (const PlannedCurrent& current : plan_.currents) {
-    if (!current.has_propagator) continue;
-    poles.push_back(&current);
-    task.arguments.push_back(propagator(current));
-  }
-  return add_task(schedule_, task, [&](TaskInputs& in) {
-    std::vector<FourVector> momenta;
-    for (std::size_t leg = 0; leg < legs; ++leg) momenta.push_back(as_momentum(in.arguments[2 * leg]));
-
-    // Near a pole, numerators cancel down to the angle between the legs, sqrt(|denominator|) / energy.
-    // A massive vector's p p / M^2 magnifies rounding errors, unless it only ever meets conserved currents.
-    const bool magnifies = joins_massive_vectors(model_, recursion_);
-    Real nearest = 1;
-    Real unitary = 1;
-    for (std::size_t i = 0; i < poles.size(); ++i) {
-      const Values* pole = in.arguments[2 * legs + i];
-      Real energies;
-      FourVector p;
-      for (Subset left = poles[i]->subset; left != 0; left &= left - 1) {
-        energies += abs(momenta[std::countr_zero(left)].e);
-        p += momenta[std::countr_zero(left)];
-      }
-      nearest = max(nearest, square(energies) * (abs(element(pole, 0)) + abs(element(pole, 1))));
-      if (magnifies && is_massive_vector(*poles[i]->particle))
-        unitary = max(unitary, spatial_dot(p, p) * element(pole, 2));
-    }
-
-    // Longitudinal vectors each grow as energy / mass, while their amplitude does not.
-    Real growth = 1;
-    Real worst = max(sqrt(nearest * unitary), unitary / 2);
-    for (std::size_t leg = 0; leg < legs; ++leg) {
-      if (is_massive_vector(particle(leg)))
-        growth *= abs(momenta[leg].e) / element(in.arguments[2 * leg + 1], 0);
-      if (particle(leg).pdg == photon)
-        worst = max(worst, 4 * radiation_zero(model_, recursion_.legs, momenta, momenta[leg]));
-    }
-    const auto is_w = [](const model::Particle& line) { return is_massive_vector(line) && line.charge != 0; };
-    if (std::ranges::any_of(recursion_.currents, [&](const process::Current& current) {
-          return is_w(model_.particles[current.particle]);
-        }))
-      worst = max(worst, 0.4 * helicity_zero(model_, recursion_.legs, momenta));
-    return Values{max(worst, 4 * growth)};
-  });
-}
-
 Bundle KinematicTasks::weight() {
-  double constant = std::norm(plan_.amplitude().normalisation) / process::symmetry_factor(recursion_.legs);
-  for (const process::Leg& leg : recursion_.legs) {
-    const model::Particle& particle = model_.particles[leg.particle];
-    if (leg.incoming) {
-      constant /= std::abs(particle.colour) *
-                  static_cast<double>(helicities(particle.spin, particle.mass != model::no_parameter).size());
-    }
+  double constant = std::norm(plan_.amplitude().normalisation) / recursion_.symmetry_factor;
+  for (int leg = 0; leg < recursion_.incoming(); ++leg) {
+    constant /= std::abs(model_.particles[recursion_.legs[leg].particle].colour) *
+                static_cast<double>(helicities_.helicities(leg).size());
   }
   Task task{{weight_task}, weights_};
   task.arguments.push_back(strong_coupling());

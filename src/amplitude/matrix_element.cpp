@@ -2,43 +2,21 @@
 
 #include <algorithm>
 
-#include "amplitude/colour_tasks.hpp"
-#include "amplitude/current_tasks.hpp"
 #include "amplitude/diagram_plan.hpp"
 #include "amplitude/regular_plan.hpp"
-#include "amplitude/wavefunctions.hpp"
+#include "amplitude/selection.hpp"
+#include "amplitude/stability.hpp"
 #include "core/error.hpp"
 #include "process/subprocesses.hpp"
 
 namespace ampforge::amplitude {
 namespace {
 
-using Shares = std::vector<std::pair<int, double>>;
+using graph::Real;
 
-/// Of KinematicTasks::condition: with it, f32 currents keep the matrix element within 1e-4.
-constexpr double largest_stable_condition = 150;
-
-ColourTags tags_of(const Flow& flow, const std::vector<process::Leg>& legs) {
-  ColourTags tags(legs.size());
-  int count = 0;
-  for (std::size_t leg = 0; leg < legs.size(); ++leg) {
-    const int next = flow.next[leg];
-    if (next < 0) continue;
-    // The colour of an outgoing particle is the anticolour of the incoming one that it is crossed to.
-    tags[leg][legs[leg].incoming ? 1 : 0] = tags[next][legs[next].incoming ? 0 : 1] = ++count;
-  }
-  return tags;
-}
-
-/// The index at which the running sum of the weights passes `uniform` times their total, and that total.
-std::pair<Real, Real> draw(const Values& weights, const Real& uniform) {
-  Values running{0};
-  for (const Real& weight : weights) running.push_back(running.back() + weight);
-  const Real threshold = uniform * running.back();
-  Real index;
-  for (std::size_t i = 1; i < weights.size(); ++i) index += select(running[i] < threshold, Real{1}, Real{0});
-  return {index, running.back()};
-}
+/// Beyond this, single diagrams cost far more than their sum, so none is drawn.
+constexpr double most_drawn_diagrams = 2'000;
+constexpr double most_vetoed_diagrams = 20'000;
 
 /// Adds all of a matrix element's tasks to a schedule, block of helicities by block.
 class Lowering {
@@ -54,13 +32,15 @@ class Lowering {
         schedule_(strategy.tabled ? graph::tabled_schedule(strategy.regular) : graph::unrolled_schedule()),
         helicities_(model, recursion.legs, strategy.block_helicities),
         kinematics_(model, recursion, plan, options, helicities_, *schedule_),
-        currents_(plan, strategy, helicities_, kinematics_, *schedule_) {
-    if (options.selects) find_flows();
-  }
+        currents_(plan, strategy, helicities_, kinematics_, *schedule_),
+        selection_(model, recursion, plan, options, *schedule_) {}
 
-  MatrixElementKernel run() {
+  /// If `flags`, it writes Columns::unstable.
+  MatrixElementKernel run(bool flags) {
     const Bundle weight = kinematics_.weight();
-    const Bundle condition = options_.precision == Precision::mixed ? kinematics_.condition() : zero_bundle;
+    const Bundle condition = options_.precision == Precision::mixed
+                                 ? add_condition(*schedule_, kinematics_, model_, recursion_, plan_)
+                                 : zero_bundle;
     for (int block = 0; block < helicities_.blocks(); ++block) {
       if (block > 0 && block % result_.strategy.wave_blocks == 0) {
         schedule_->start_wave();
@@ -72,56 +52,34 @@ class Lowering {
 
     Task task{{result_task}, {weight, condition}};
     task.arguments.insert(task.arguments.end(), totals_.begin(), totals_.end());
-    task.arguments.insert(task.arguments.end(), flow_weights_.begin(), flow_weights_.end());
-    task.arguments.insert(task.arguments.end(), diagram_weights_.begin(), diagram_weights_.end());
-    schedule_->add(task, [this](TaskInputs& inputs) {
-      write_results(inputs);
+    std::ranges::copy(selection_.arguments(kinematics_), std::back_inserter(task.arguments));
+    schedule_->add(task, [&](TaskInputs& inputs) {
+      write_results(inputs, flags);
       return std::vector<Values>{};
     });
     result_.kernel = schedule_->finish();
     result_.parameters = kinematics_.parameters();
+    result_.flows = selection_.flows();
     return std::move(result_);
   }
 
  private:
-  /// As in MadGraph, a flow that 1/N suppresses in every diagram is never drawn.
-  void find_flows() {
-    const PlannedCurrent& amplitude = plan_.amplitude();
-    std::map<Flow, Shares> flows;
-    for (int i = 0; i < std::ssize(amplitude.basis.vectors()); ++i) {
-      for (const auto& [flow, share] : amplitude.basis.vectors()[i]) {
-        if (amplitude.leading_flows.contains(flow)) flows[flow].emplace_back(i, share.real());
-      }
-    }
-    for (auto& [flow, shares] : flows) {
-      result_.flows.push_back(tags_of(flow, recursion_.legs));
-      flow_shares_.push_back(std::move(shares));
-    }
-    flow_weights_.assign(flow_shares_.size(), zero_bundle);
-    for (const int diagram : plan_.diagrams) {
-      std::vector<std::size_t>& own = diagram_flows_.emplace_back();
-      for (const auto& entry : plan_.currents[diagram].leading_flows) {
-        if (const auto found = flows.find(entry.first); found != flows.end())
-          own.push_back(std::distance(flows.begin(), found));
-      }
-    }
-    diagram_weights_.assign(plan_.diagrams.size(), zero_bundle);
-  }
-
   void add_block(int block) {
     std::vector<Bundle> amplitudes;
     for (int colour = 0; colour < std::ssize(plan_.amplitude().components); ++colour) {
       amplitudes.push_back(currents_.component({plan_.amplitude_index, colour}, block));
     }
-    squares_.push_back(add_colour_sum(*schedule_, colours_, amplitudes, result_.strategy.squares_per_task,
-                                      options_.selects, options_.current_type()));
-    for (std::size_t i = 0; i < flow_shares_.size(); ++i) {
-      flow_weights_[i] = add_flow_weight(*schedule_, flow_shares_[i], amplitudes, flow_weights_[i]);
+    const std::size_t size = plan_.amplitude().basis.vectors().size();
+    std::vector<Factors> products;
+    std::vector<Bundle>& squares = squares_.emplace_back();
+    for (const auto& [first, second] : recursion_.interferences) {
+      Factors& factors = products.emplace_back(1, std::span(amplitudes).subspan(first * size, size));
+      if (second != first) factors.push_back(std::span(amplitudes).subspan(second * size, size));
+      std::ranges::copy(add_colour_sum(*schedule_, colours_, factors, result_.strategy.squares_per_task,
+                                       options_.selects, options_.current_type()),
+                        std::back_inserter(squares));
     }
-    for (std::size_t i = 0; i < plan_.diagrams.size(); ++i) {
-      const std::array alone{currents_.component({plan_.diagrams[i]}, block)};
-      diagram_weights_[i] = add_flow_weight(*schedule_, {{0, 1}}, alone, diagram_weights_[i]);
-    }
+    selection_.add_block(products, currents_, block);
   }
 
   void add_up_squares() {
@@ -136,63 +94,38 @@ class Lowering {
     squares_.clear();
   }
 
-  void write_results(TaskInputs& inputs) {
-    const auto first_of = [](const Values* values) { return values == nullptr ? 0 : values->front(); };
-    const Real weight = first_of(inputs.arguments[0]);
-    const auto write_value = [&](const Real& total) {
-      inputs.trace.output(1, Columns::value, weight * total);
-      if (inputs.arguments[1] == nullptr) return;
-      const graph::Mask stable =
-          (first_of(inputs.arguments[1]) < largest_stable_condition) & (total > 1e-30) & (total < 1e30);
-      inputs.trace.output(1, Columns::unstable, select(stable, Real{0}, Real{1}));
-    };
-    if (!options_.selects) return write_value(first_of(inputs.arguments[2]));
+  void write_results(TaskInputs& inputs, bool flags) {
+    const std::span arguments(inputs.arguments);
+    const Real total = options_.selects ? draw_helicities(inputs.trace, arguments.subspan(2, totals_.size()))
+                                        : element(arguments[2], 0);
+    const Real share = selection_.trace(inputs.trace, arguments.subspan(2 + totals_.size()));
+    inputs.trace.output(1, Columns::value, element(arguments[0], 0) * total * share);
+    if (!flags) return;
+    const graph::Mask stable =
+        arguments[1] == nullptr
+            ? true
+            : (element(arguments[1], 0) < largest_stable_condition) & (total > 1e-30) & (total < 1e30);
+    inputs.trace.output(1, Columns::unstable, select(stable, Real{0}, Real{1}));
+  }
 
-    Values by_helicity;
+  /// As in MadGraph, an interference is drawn by its size. Returns the sum.
+  Real draw_helicities(graph::Trace& trace, std::span<const Values* const> blocks) {
+    Values sizes;
+    Real sum;
     for (int block = 0; block < helicities_.blocks(); ++block) {
-      const Values* values = inputs.arguments[2 + block];
-      for (int within = 0; values != nullptr && within < std::ssize(*values); ++within) {
-        if ((*values)[within].is_zero()) continue;
-        by_helicity.push_back((*values)[within]);
-        result_.helicities.push_back(helicities_of(block, within));
+      for (int within = 0; blocks[block] != nullptr && within < std::ssize(*blocks[block]); ++within) {
+        const Real& value = (*blocks[block])[within];
+        if (value.is_zero()) continue;
+        sum += value;
+        sizes.push_back(recursion_.parts > 1 ? abs(value) : value);
+        std::vector<int>& drawn = result_.helicities.emplace_back();
+        for (int leg = 0; leg < std::ssize(recursion_.legs); ++leg)
+          drawn.push_back(helicities_.helicities(leg)[helicities_.state(leg, block, within)]);
       }
     }
-    Values by_flow;
-    std::transform(inputs.arguments.begin() + 2 + helicities_.blocks(), inputs.arguments.end(),
-                   std::back_inserter(by_flow), first_of);
-
     const Columns columns{static_cast<int>(recursion_.legs.size())};
-    const auto [helicity, total] = draw(by_helicity, inputs.trace.input(0, columns.helicity_choice()));
-    write_value(total);
-    inputs.trace.output(1, Columns::helicity, helicity);
-    inputs.trace.output(
-        1, Columns::flow,
-        draw(flow_probabilities(by_flow), inputs.trace.input(0, columns.flow_choice())).first);
-  }
-
-  /// From the squares of the flows and then of the diagrams. Each diagram shares its own out among its flows.
-  [[nodiscard]] Values flow_probabilities(std::span<const Real> squares) const {
-    const std::span flows = squares.first(flow_shares_.size());
-    // Not quite zero, so that the flows' own squares decide where no diagram does.
-    Values result;
-    for (const Real& flow : flows) result.push_back(1e-100 * flow);
-    for (std::size_t diagram = 0; diagram < diagram_flows_.size(); ++diagram) {
-      Real sum = 1e-200;
-      for (const std::size_t flow : diagram_flows_[diagram]) sum += flows[flow];
-      const Real share = squares[flows.size() + diagram] / sum;
-      for (const std::size_t flow : diagram_flows_[diagram]) result[flow] += share * flows[flow];
-    }
-    return diagram_flows_.empty() ? Values(flows.begin(), flows.end()) : result;
-  }
-
-  [[nodiscard]] std::vector<int> helicities_of(int block, int within) const {
-    std::vector<int> values;
-    for (int leg = 0; leg < std::ssize(recursion_.legs); ++leg) {
-      const model::Particle& particle = model_.particles[recursion_.legs[leg].particle];
-      values.push_back(helicities(
-          particle.spin, particle.mass != model::no_parameter)[helicities_.state(leg, block, within)]);
-    }
-    return values;
+    trace.output(1, Columns::helicity, Draw(sizes, trace.input(0, columns.helicity_choice())).index);
+    return sum;
   }
 
   const model::Model& model_;
@@ -205,12 +138,9 @@ class Lowering {
   HelicityBlocks helicities_;
   KinematicTasks kinematics_;
   CurrentTasks currents_;
+  Selection selection_;
   std::vector<std::vector<Bundle>> squares_;  ///< Of the blocks that are not yet in `totals_`.
   std::vector<Bundle> totals_;                ///< One, or one for each block if helicities are drawn.
-  std::vector<Shares> flow_shares_;
-  std::vector<Bundle> flow_weights_;
-  std::vector<std::vector<std::size_t>> diagram_flows_;
-  std::vector<Bundle> diagram_weights_;
 };
 
 }  // namespace
@@ -225,18 +155,30 @@ MatrixElement::MatrixElement(const model::Model& model, process::Recursion recur
 }
 
 MatrixElementKernel MatrixElement::kernel(const Options& options, const Strategy& strategy) const {
-  // Exact zeros in the beams would give each table a second set of routines.
   Options used = options;
+  // Exact zeros in the beams would give each table a second set of routines.
   used.beams_along_z = options.beams_along_z && !strategy.tabled;
+  const bool mixed = options.precision == Precision::mixed;
+  if (mixed && !has_known_condition(recursion_, *plan_)) used.precision = Precision::f64;
+
+  const double diagrams = count_diagrams(recursion_);
+  const bool vetoes = options.bw_cutoff > 0 && !recursion_.vetoed.empty();
+  if (vetoes && diagrams > most_vetoed_diagrams) {
+    throw InputError("'{}' has {} diagrams, and '$' allows {}; use '$$' or '/'",
+                     process::describe(*model_, recursion_.legs), diagrams, most_vetoed_diagrams);
+  }
+  const bool singles = vetoes || (options.flows_by_diagram && diagrams <= most_drawn_diagrams);
   std::optional<Plan> own;
-  if (strategy.fermion_weight != 1 || strategy.regular || options.flows_by_diagram) {
-    const process::Recursion cut =
-        process::build_recursion(*model_, recursion_.recipe, strategy.fermion_weight);
+  if (strategy.fermion_weight != 1 || strategy.regular || singles) {
+    const process::Recursion cut = build_recursion(*model_, recursion_.recipe, strategy.fermion_weight);
     own.emplace(*model_, cut);
     if (strategy.regular) make_regular(*own);
-    if (options.flows_by_diagram) add_single_diagrams(*own, cut);
+    if (singles) add_single_diagrams(*own, cut);
   }
-  return Lowering(*model_, recursion_, own ? *own : *plan_, *colours_, used, strategy).run();
+  const Plan& plan = own ? *own : *plan_;
+  MatrixElementKernel result = Lowering(*model_, recursion_, plan, *colours_, used, strategy).run(mixed);
+  if (singles && options.flows_by_diagram) result.diagrams = listed_diagrams(*model_, plan, recursion_);
+  return result;
 }
 
 double MatrixElement::estimated_operations() const {

@@ -5,7 +5,7 @@
 
 #include "amplitude/options.hpp"
 #include "graph/kernel.hpp"
-#include "process/recursion.hpp"
+#include "process/diagrams.hpp"
 
 namespace ampforge::amplitude {
 
@@ -14,18 +14,21 @@ struct ColourMatrix;
 
 enum class Device : std::uint8_t { cpu, gpu };
 
-/// Colour and anticolour tags of each leg, from 1; 0 for none.
+/// Colour and anticolour tags of each leg, from 1; 0 for none. A sextet's second colour stands, negated, in
+/// the place of the anticolour, and the other way round.
 using ColourTags = std::vector<std::array<int, 2>>;
 
 /// A kernel for a squared matrix element [GeV^(8 - 2 legs)], with the columns of `Columns`. It is summed over
 /// final and averaged over initial spins and colours, and divided by n! for n identical final particles.
+/// An interference can be negative.
 struct MatrixElementKernel {
   graph::Kernel kernel;
   std::vector<double> parameters;
   Strategy strategy;
-  /// If Options::selects: what the two indices that it writes stand for.
+  /// If Options::selects: what the indices that it writes stand for.
   std::vector<std::vector<int>> helicities;
   std::vector<ColourTags> flows;
+  std::vector<process::Diagram> diagrams;  ///< Empty if there are too many to draw one.
 };
 
 /// One subprocess, ready to be turned into kernels. It refers to the model.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -29,6 +30,11 @@ struct Options {
   Precision precision = Precision::f64;
   /// For tests of gauge invariance: this vector's polarisations are replaced by its momentum over its energy.
   std::optional<int> ward_leg;
+  /// From -1 to 1, for the first two legs: a leg with two helicities h has the weight 1 + sign(h) times this.
+  std::array<double, 2> beam_polarisations{};
+  /// If positive, `$` acts as in MadEvent: the value keeps only the share that those diagrams have of all
+  /// diagrams' squares in which no vetoed propagator is within this many widths of its mass.
+  double bw_cutoff = 0;
 
   [[nodiscard]] graph::Type current_type() const {
     return precision == Precision::f64 ? graph::Type::f64 : graph::Type::f32;
@@ -44,14 +50,17 @@ struct Columns {
   /// Uniform numbers, read if Options::selects.
   [[nodiscard]] int helicity_choice() const { return 4 * legs + 1; }
   [[nodiscard]] int flow_choice() const { return 4 * legs + 2; }
-  [[nodiscard]] int inputs() const { return 4 * legs + 3; }
+  /// The renormalisation scale [GeV], or 0 for the param card's. Only running couplings read it.
+  [[nodiscard]] int scale() const { return 4 * legs + 3; }
+  [[nodiscard]] int inputs() const { return 4 * legs + 4; }
 
   static constexpr int value = 0;
   static constexpr int helicity = 1;
   static constexpr int flow = 2;
-  static constexpr int unstable =
-      3;  ///< Written in mixed precision: 1 if the value may be off by 1e-4, else 0.
-  static constexpr int outputs = 4;
+  /// Written in mixed precision: 1 if the value may be off by 1e-4, else 0.
+  static constexpr int unstable = 3;
+  static constexpr int diagram = 4;  ///< Written if Options::flows_by_diagram.
+  static constexpr int outputs = 5;
 };
 
 }  // namespace ampforge::amplitude

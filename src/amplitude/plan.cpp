@@ -48,20 +48,22 @@ class Planner {
     for (const process::Current& current : recursion.currents) {
       const model::Particle& particle = model.particles[current.particle];
       currents_.push_back({current.subset, &particle, !current.amputated && !current.joins.empty()});
+      currents_.back().helicities = current.helicities;
       if (current.joins.empty()) add_leg(std::countr_zero(current.subset), particle);
       for (const Join& join : current.joins) {
         for (const int rule : plan.vertices.of_vertex(join.vertex, join.open_leg()))
           add_products(rule, join.currents);
       }
-      if (!current.joins.empty()) resolve_colours();
+      if (!current.joins.empty()) resolve_colours(1);
     }
     plan.amplitude_index = static_cast<int>(currents_.size());
     currents_.push_back({recursion.all_legs()});
     for (const process::Closing& closing : recursion.closings) {
       add_products(plan.vertices.closing(currents_[closing.current].spin()),
                    {closing.current, closing.amputated});
+      parts_.resize(colours_.size(), closing.part);
     }
-    resolve_colours();
+    resolve_colours(recursion.parts);
   }
 
  private:
@@ -71,6 +73,7 @@ class Planner {
     current.leading_flows = leg_colour(leg, particle.colour);
     current.basis = ColourBasis({&current.leading_flows, 1}, {});
     current.components.resize(1);
+    current.normalisation = current.basis.coordinates(current.leading_flows).at(0);
   }
 
   /// A current's external fermions are in ascending order, after its open index. A vertex takes them leg by
@@ -127,22 +130,25 @@ class Planner {
     }
   }
 
-  void resolve_colours() {
+  void resolve_colours(int parts) {
     PlannedCurrent& current = currents_.back();
     current.basis = ColourBasis(colours_, current.leading_flows);
-    current.components.resize(current.basis.vectors().size());
+    const std::size_t size = current.basis.vectors().size();
+    current.components.resize(parts * size);
     for (std::size_t i = 0; i < colours_.size(); ++i) {
       const std::map<int, Number> coordinates = current.basis.coordinates(colours_[i]);
       current.products[i].is_shared = coordinates.size() > 1;
       for (const auto& [component, value] : coordinates) {
-        current.components[component].push_back({static_cast<int>(i), value * factors_[i]});
+        current.components[(parts > 1 ? parts_[i] * size : 0) + component].push_back(
+            {static_cast<int>(i), value * factors_[i]});
       }
     }
-    if (!current.components.empty()) current.normalisation = current.components[0][0].factor;
+    const auto first = std::ranges::find_if_not(current.components, &std::vector<Term>::empty);
+    if (first != current.components.end()) current.normalisation = first->front().factor;
     for (std::vector<Term>& terms : current.components) {
       for (Term& term : terms) term.factor = snapped(term.factor / current.normalisation);
     }
-    // The constant in front of each propagator: i for scalars and fermions, -i for vectors.
+    // The constant in front of each propagator: -i for vectors, else i.
     if (current.has_propagator) current.normalisation *= Number{0, current.spin() == 3 ? -1.0 : 1.0};
     colours_.clear();
     factors_.clear();
@@ -154,6 +160,7 @@ class Planner {
   // Of each product of the current being built.
   std::vector<ColourTensor> colours_;
   std::vector<Number> factors_;
+  std::vector<int> parts_;  ///< Of the amplitude's products.
 };
 
 }  // namespace

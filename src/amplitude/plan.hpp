@@ -2,7 +2,7 @@
 
 #include "amplitude/colour_basis.hpp"
 #include "amplitude/vertex_rules.hpp"
-#include "process/recursion.hpp"
+#include "process/diagrams.hpp"
 
 namespace ampforge::amplitude {
 
@@ -42,8 +42,19 @@ struct PlannedCurrent {
   ColourTensor leading_flows;  ///< Those that U(N) would have; the values mean nothing.
   /// A constant left out of all components, so that most factors are 1, -1, i or -i.
   Number normalisation = 1;
+  process::Polarisation helicities;  ///< See process::Current.
 
+  /// Whether its propagator is a matrix of its own; see `propagator_matrix`.
+  [[nodiscard]] bool has_special_propagator() const {
+    return has_propagator && (!helicities.empty() || particle->propagator != model::standard_propagator);
+  }
   [[nodiscard]] int spin() const { return particle != nullptr ? particle->spin : 1; }
+};
+
+/// See `add_single_diagrams`.
+struct SingleDiagram {
+  int current = 0;
+  process::Diagram lines;
 };
 
 /// A recursion with its colours, fermion signs and couplings worked out: the table that both schedules are
@@ -56,8 +67,8 @@ struct Plan {
   std::optional<int> strong_power;
   VertexRules vertices;
   std::vector<PlannedCurrent> currents;  ///< As in the recursion, then the amplitude, then single diagrams.
-  int amplitude_index = 0;
-  std::vector<int> diagrams;  ///< See `add_single_diagrams`.
+  int amplitude_index = 0;  ///< Its components are those of each of the recursion's parts in turn.
+  std::vector<SingleDiagram> diagrams;
 
   [[nodiscard]] const PlannedCurrent& amplitude() const { return currents[amplitude_index]; }
 };

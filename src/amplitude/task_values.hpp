@@ -24,6 +24,9 @@ enum TaskKind : std::int64_t {
   spin_task,
   weight_task,
   propagator_task,
+  special_propagator_task,
+  formula_task,
+  window_task,
   convert_task,
   stability_task,
   current_task,
@@ -33,6 +36,15 @@ enum TaskKind : std::int64_t {
   sum_task,
   result_task,
 };
+
+/// Of a task's argument, which is null if it is all zeros.
+inline graph::Real element(const Values* values, std::size_t index) {
+  return values == nullptr ? 0 : (*values)[index];
+}
+
+inline graph::Complex complex_element(const Values* values, std::size_t index) {
+  return {element(values, 2 * index), element(values, 2 * index + 1)};
+}
 
 /// A bundle holds a complex number as its real and its imaginary part.
 inline std::vector<graph::Complex> as_complex(const Values& values) {

@@ -31,23 +31,6 @@ std::string full_key(const LorentzProduct& product) {
   return key;
 }
 
-/// A vertex's particles and momenta are both read as outgoing. The open leg's is minus the sum of the others.
-LorentzProduct with_momenta(const model::TensorProduct& term, int legs, int open_leg) {
-  LorentzProduct product{term.factors};
-  std::ranges::stable_sort(product.factors, {}, &model::TensorFactor::name);
-  for (model::TensorFactor& factor : product.factors) {
-    if (factor.name == "Metric") std::ranges::sort(factor.indices);
-    if (factor.name != "P") continue;
-    if (factor.indices.size() != 2 || factor.indices[1] < 1 || factor.indices[1] > legs)
-      throw InputError("a factor P names no leg");
-    const int leg = factor.indices[1] - 1;
-    std::vector<double>& shares = product.momenta.emplace_back(legs, leg == open_leg ? -1 : 0);
-    shares[leg] = leg == open_leg ? 0 : 1;
-    factor.indices.pop_back();
-  }
-  return product;
-}
-
 /// The real number that turns one sum of couplings into the other, or 0 if there is none.
 double ratio(const CouplingSum& a, const CouplingSum& b) {
   if (a.size() != b.size()) return 0;
@@ -118,7 +101,9 @@ int VertexRules::closing(int spin) {
   // An amputated fermion current lacks the C^-1 of its propagator, so this is a plain sum over the spinor
   // index.
   LorentzProduct product;
-  if (spin > 1) product.factors.push_back({spin == 2 ? "InverseC" : "Metric", {1, 2}});
+  if (spin == 2 || spin == 3) product.factors.push_back({spin == 2 ? "C" : "Metric", {1, 2}});
+  for (int offset = tensor_index_offset; spin == 5 && offset <= 2 * tensor_index_offset; offset *= 2)
+    product.factors.push_back({"Metric", {offset + 1, offset + 2}});
   const std::vector<int> spins{spin, spin};
   return known->second = add_rule({spins, {{contraction(product, spins, -1)}}});
 }
@@ -152,7 +137,6 @@ VertexRule VertexRules::translate(const model::Vertex& vertex, int colour, int o
     bool is_number = true;
     for (const auto& [index, factor] : sum) {
       const model::Coupling& coupling = model_->couplings[index];
-      if (!coupling.strong_power) throw InputError("its coupling {} is no power of g_s", coupling.name);
       is_number = is_number && coupling.is_number && (factored_ || coupling.strong_power == 0);
       term.factor += factor * coupling.factor;
     }

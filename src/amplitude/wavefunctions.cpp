@@ -1,8 +1,8 @@
 #include "amplitude/wavefunctions.hpp"
 
-#include <algorithm>
-
-#include "amplitude/dirac.hpp"
+#include <array>
+#include <cmath>
+#include <tuple>
 
 namespace ampforge::amplitude {
 namespace {
@@ -96,40 +96,62 @@ SpinStates vector_states(const FourVector& p, const Real& mass, bool incoming, b
   return result;
 }
 
+/// The sum of factor (a b + b a) over the terms.
+State symmetric_products(std::initializer_list<std::tuple<double, const State&, const State&>> terms) {
+  State tensor(16);
+  for (const auto& [factor, a, b] : terms) {
+    for (std::size_t mu = 0; mu < 4; ++mu) {
+      for (std::size_t nu = 0; nu <= mu; ++nu)
+        tensor[4 * nu + mu] = tensor[4 * mu + nu] += (a[mu] * b[nu] + b[mu] * a[nu]) * factor;
+    }
+  }
+  return tensor;
+}
+
+SpinStates tensor_states(const FourVector& p, const Real& mass, bool incoming, bool any_basis) {
+  const SpinStates vectors = vector_states(p, mass, incoming, any_basis);
+  const State& a = vectors.states.front();
+  const State& b = vectors.states.back();
+  const double half = std::sqrt(0.5);
+  const double sixth = std::sqrt(1.0 / 6);
+  SpinStates result{{any_basis ? symmetric_products({{half / 2, a, a}, {-half / 2, b, b}})
+                               : symmetric_products({{0.5, a, a}})},
+                    square(vectors.weight)};
+  if (!mass.is_zero()) {
+    const State& along = vectors.states[1];
+    result.states.push_back(symmetric_products({{half, a, along}}));
+    result.states.push_back(
+        any_basis ? symmetric_products({{sixth, along, along}, {-sixth / 2, a, a}, {-sixth / 2, b, b}})
+                  : symmetric_products({{sixth, along, along}, {-sixth, a, b}}));
+    result.states.push_back(symmetric_products({{half, b, along}}));
+  }
+  result.states.push_back(any_basis ? symmetric_products({{half, a, b}}) : symmetric_products({{0.5, b, b}}));
+  return result;
+}
+
 }  // namespace
 
-std::vector<int> helicities(int spin, bool massive) {
+std::vector<int> all_helicities(int spin, bool massive) {
   if (spin == 1) return {0};
+  if (spin == 5) return massive ? std::vector{-2, -1, 0, 1, 2} : std::vector{-2, 2};
   return spin == 3 && massive ? std::vector{-1, 0, 1} : std::vector{-1, 1};
 }
 
 SpinStates spin_states(int spin, const FourVector& p, const Real& mass, bool incoming, bool any_basis) {
-  if (spin == 1) return {{{1.0}}};
-  return spin == 2 ? fermion_states(p, mass, incoming, any_basis)
-                   : vector_states(p, mass, incoming, any_basis);
+  switch (spin) {
+    case 1: return {{{1.0}}};
+    case 2: return fermion_states(p, mass, incoming, any_basis);
+    case 3: return vector_states(p, mass, incoming, any_basis);
+    default: return tensor_states(p, mass, incoming, any_basis);
+  }
 }
 
-void apply_numerator(int spin, const FourVector& p, const Real& mass_term, std::span<Complex> current) {
-  const std::array<Real, 4> momentum{p.e, p.x, p.y, p.z};
-  if (spin == 3) {
-    if (mass_term.is_zero()) return;
-    Complex along;
-    for (int mu = 0; mu < 4; ++mu) along = multiply_add(current[mu], dirac::metric(mu) * momentum[mu], along);
-    along *= -mass_term;
-    for (int mu = 0; mu < 4; ++mu) current[mu] = multiply_add(along, momentum[mu], current[mu]);
-  } else if (spin == 2) {
-    std::array<Complex, 4> source;
-    for (int row = 0; row < 4; ++row) source[row] = current[row ^ 1] * dirac::conjugation(row ^ 1, row);
-    for (int row = 0; row < 4; ++row) {
-      current[row] = source[row] * mass_term;
-      for (int column = 0; column < 4; ++column) {
-        Complex slash;
-        for (int mu = 0; mu < 4; ++mu)
-          slash += Complex(dirac::gamma(mu, row, column)) * (dirac::metric(mu) * momentum[mu]);
-        current[row] = multiply_add(-slash, source[column], current[row]);
-      }
-    }
-  }
+SpinStates gauge_states(int spin, const FourVector& p, bool incoming) {
+  const State along{1.0, p.x / p.e, p.y / p.e, p.z / p.e};
+  if (spin == 3) return {{along, along}};
+  SpinStates result = vector_states(p, 0, incoming, true);
+  for (State& state : result.states) state = symmetric_products({{1, state, along}});
+  return result;
 }
 
 }  // namespace ampforge::amplitude

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "graph/complex.hpp"
@@ -19,22 +18,19 @@ struct SpinStates {
   Real weight = 1;  ///< The factor that a squared amplitude needs.
 };
 
-/// The helicities of the states, in their order: -1 and 1, with 0 between them for a massive vector.
-[[nodiscard]] std::vector<int> helicities(int spin, bool massive);
+/// The helicities of the states, in ascending order. A fermion's are -1 and 1.
+[[nodiscard]] std::vector<int> all_helicities(int spin, bool massive);
 
 /// `p` is the particle's own momentum, with positive energy; `mass` is a literal zero if it is massless.
 /// Fermions are column spinors: u if incoming and v if outgoing. Vectors have no time component unless
 /// longitudinal.
 ///
-/// If `any_basis`, the states are not helicities but the cheapest complete set, good only for a sum over all
-/// of them: real linear polarisations, and spins along z in a massive fermion's rest frame.
+/// If `any_basis`, the states are not helicities but the cheapest complete set, good only for a sum over both
+/// signs of the helicity: real linear polarisations, and spins along z in a massive fermion's rest frame.
 [[nodiscard]] SpinStates spin_states(int spin, const FourVector& p, const Real& mass, bool incoming,
                                      bool any_basis);
 
-/// A propagator's numerator applied to an amputated current, whose legs carry the outgoing momentum `p`: 1,
-/// or
-/// (-pslash + m) C^-1, or 1 - p p / M^2 (unitary gauge; Feynman gauge if massless). `mass_term` is m or 1 /
-/// M^2.
-void apply_numerator(int spin, const FourVector& p, const Real& mass_term, std::span<Complex> current);
+/// States that are pure gauge, for a massless vector or tensor.
+[[nodiscard]] SpinStates gauge_states(int spin, const FourVector& p, bool incoming);
 
 }  // namespace ampforge::amplitude

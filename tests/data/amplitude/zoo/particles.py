@@ -1,0 +1,32 @@
+# A model that only tests use: each kind of vertex once, with no claim to make sense.
+from object_library import all_particles, Particle
+import parameters as Param
+import propagators as Prop
+
+g = Particle(pdg_code=21, name='g', antiname='g', spin=3, color=8, mass=Param.ZERO, width=Param.ZERO, texname='g', antitexname='g', charge=0)
+u = Particle(pdg_code=2, name='u', antiname='u~', spin=2, color=3, mass=Param.ZERO, width=Param.ZERO, texname='u', antitexname='u~', charge=0)
+ubar = u.anti()
+d = Particle(pdg_code=1, name='d', antiname='d~', spin=2, color=3, mass=Param.ZERO, width=Param.ZERO, texname='d', antitexname='d~', charge=0)
+dbar = d.anti()
+t = Particle(pdg_code=6, name='t', antiname='t~', spin=2, color=3, mass=Param.Mt, width=Param.Wt, texname='t', antitexname='t~', charge=0)
+tbar = t.anti()
+em = Particle(pdg_code=11, name='e-', antiname='e+', spin=2, color=1, mass=Param.ZERO, width=Param.ZERO, texname='e-', antitexname='e+', charge=0)
+ep = em.anti()
+z = Particle(pdg_code=23, name='z', antiname='z', spin=3, color=1, mass=Param.Mz, width=Param.Wz, texname='z', antitexname='z', charge=0)
+h = Particle(pdg_code=25, name='h', antiname='h', spin=1, color=1, mass=Param.Mh, width=Param.Wh, texname='h', antitexname='h', charge=0)
+n = Particle(pdg_code=9000001, name='n', antiname='n', spin=2, color=1, mass=Param.Mn, width=Param.Wn, texname='n', antitexname='n', charge=0)
+go = Particle(pdg_code=9000002, name='go', antiname='go', spin=2, color=8, mass=Param.Mgo, width=Param.Wgo, texname='go', antitexname='go', charge=0)
+y = Particle(pdg_code=9000003, name='y', antiname='y', spin=5, color=1, mass=Param.My, width=Param.Wy, texname='y', antitexname='y', charge=0)
+gr = Particle(pdg_code=39, name='gr', antiname='gr', spin=5, color=1, mass=Param.ZERO, width=Param.ZERO, texname='gr', antitexname='gr', charge=0)
+six = Particle(pdg_code=9000004, name='six', antiname='six~', spin=1, color=6, mass=Param.Msix, width=Param.Wsix, texname='six', antitexname='six~', charge=0)
+sixbar = six.anti()
+sq = Particle(pdg_code=9000005, name='sq', antiname='sq~', spin=1, color=3, mass=Param.Msq, width=Param.Wsq, texname='sq', antitexname='sq~', charge=0)
+sqbar = sq.anti()
+oct = Particle(pdg_code=9000006, name='oct', antiname='oct', spin=1, color=8, mass=Param.Moct, width=Param.Woct, texname='oct', antitexname='oct', charge=0)
+aux = Particle(pdg_code=9000007, name='aux', antiname='aux', spin=1, color=1, mass=Param.Maux, width=Param.ZERO, texname='aux', antitexname='aux', charge=0, propagating=False)
+f = Particle(pdg_code=9000008, name='f', antiname='f~', spin=2, color=1, mass=Param.Mf, width=Param.Wf, texname='f', antitexname='f~', charge=0, propagator=Prop.F)
+fbar = f.anti()
+v = Particle(pdg_code=9000009, name='v', antiname='v', spin=3, color=1, mass=Param.Mv, width=Param.Wv, texname='v', antitexname='v', charge=0, propagator=Prop.V)
+s = Particle(pdg_code=9000010, name='s', antiname='s', spin=1, color=1, mass=Param.Ms, width=Param.Ws, texname='s', antitexname='s', charge=0, propagator=Prop.S)
+k = Particle(pdg_code=9000011, name='k', antiname='k', spin=5, color=1, mass=Param.Mk, width=Param.Wk, texname='k', antitexname='k', charge=0, propagator=Prop.T)
+r = Particle(pdg_code=9000012, name='r', antiname='r', spin=4, color=1, mass=Param.Mr, width=Param.ZERO, texname='r', antitexname='r', charge=0)
