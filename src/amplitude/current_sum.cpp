@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "amplitude/mirrored_pairs.hpp"
 #include "amplitude/propagators.hpp"
 
 namespace ampforge::amplitude {
@@ -88,6 +89,11 @@ CurrentTasks::Sum::Local CurrentTasks::Sum::prepare(int index) {
     inputs.shape.insert(inputs.shape.end(), helicities.begin(), helicities.end());
     inputs.shape.push_back(std::popcount(source.subset));
   }
+  for (const Subset pair : owner_.helicities_.mirrored()) {
+    if (!meets(pair, current_.subset, subsets)) continue;
+    for (const int other : local.mirrors.emplace_back(owner_.helicities_.mirror(current_.subset, pair)))
+      inputs.shape.push_back(other);
+  }
   for (const VertexRule::Term& term : local.rule->terms) {
     if (term.coupling >= 0) inputs.arguments.push_back(owner_.kinematics_.coupling(term.coupling, subsets));
   }
@@ -130,6 +136,7 @@ std::vector<Bundle> CurrentTasks::Sum::schedule(bool with_propagator) {
   if (task.arguments.empty()) return std::vector<Bundle>(results_, zero_bundle);
   if (with_propagator) {
     task.shape.push_back(current_.has_special_propagator() ? special_propagator_task : propagator_task);
+    task.shape.push_back(current_.is_conserved ? 1 : 0);
     task.arguments.push_back(owner_.kinematics_.momentum(current_.subset));
     task.arguments.push_back(owner_.kinematics_.propagator(current_));
   }
@@ -158,7 +165,7 @@ std::vector<Values> CurrentTasks::Sum::trace(Cursor inputs, bool with_propagator
 
 void CurrentTasks::Sum::propagate(const FourVector& p, const Values* propagator, Numbers& sums) const {
   if (!current_.has_special_propagator()) {
-    apply_numerator(current_.spin(), p, complex_element(propagator, 1), sums);
+    if (!current_.is_conserved) apply_numerator(current_.spin(), p, complex_element(propagator, 1), sums);
     for (Complex& entry : sums) entry *= complex_element(propagator, 0);
     return;
   }
@@ -177,7 +184,11 @@ void CurrentTasks::Sum::add_terms(Cursor& inputs, int first, std::vector<Numbers
     for (Complex& entry : sum) entry = multiply_add(factor, *term++, entry);
   };
   for (const Local& local : locals_) {
-    if (local.uses.size() == 1) {
+    if (!local.mirrors.empty()) {
+      const Numbers product = mirrored_product(local, inputs);
+      for (const auto& [result, factor] : local.uses)
+        add(sums[result], factor, &product[static_cast<std::size_t>(first) * width_]);
+    } else if (local.uses.size() == 1) {
       add_product(local, inputs, local.uses[0].second, first, sums[local.uses[0].first]);
     } else {
       Numbers product(sums[0].size());
@@ -192,6 +203,21 @@ void CurrentTasks::Sum::add_terms(Cursor& inputs, int first, std::vector<Numbers
     add(sums[term.result], term.imaginary ? times_i(factor) : factor,
         &as_complex(**inputs.argument++)[static_cast<std::size_t>(first) * width_]);
   }
+}
+
+/// For all helicities.
+CurrentTasks::Sum::Numbers CurrentTasks::Sum::mirrored_product(const Local& local, Cursor inputs) const {
+  Numbers product(static_cast<std::size_t>(helicities_) * width_);
+  add_product(local, inputs, 1.0, 0, product);
+  for (const std::vector<int>& mirror : local.mirrors) {
+    for (std::size_t i = 0; i < product.size(); ++i) {
+      const std::size_t other = static_cast<std::size_t>(mirror[i / width_]) * width_ + i % width_;
+      if (other < i) continue;
+      std::tie(product[i], product[other]) =
+          std::pair((product[i] + product[other]) * 0.5, times_i(product[i] - product[other]) * 0.5);
+    }
+  }
+  return product;
 }
 
 void CurrentTasks::Sum::add_product(const Local& local, Cursor inputs, const Complex& factor, int first,

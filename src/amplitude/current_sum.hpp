@@ -31,6 +31,7 @@ class CurrentTasks::Sum {
     int product = 0;
     const VertexRule* rule = nullptr;          ///< Null if a branch is zero.
     std::vector<std::vector<int>> helicities;  ///< Of each leg's branch; empty for the open leg.
+    std::vector<std::vector<int>> mirrors;     ///< Of the mirrored pairs whose legs meet here.
     std::unique_ptr<Sum> last_branch;          ///< If set, that branch is computed here too.
     std::vector<std::pair<int, Number>> uses;  ///< The results that it enters, and its factors there.
     bool has_coefficient = false;              ///< A further factor is the last coefficient of `inputs`.
@@ -54,6 +55,7 @@ class CurrentTasks::Sum {
   [[nodiscard]] std::vector<Values> trace(Cursor inputs, bool with_propagator) const;
   void propagate(const kinematics::FourVector& p, const Values* propagator, Numbers& sums) const;
   void add_terms(Cursor& inputs, int first, std::vector<Numbers>& sums) const;
+  [[nodiscard]] Numbers mirrored_product(const Local& local, Cursor inputs) const;
   void add_product(const Local& local, Cursor inputs, const Complex& factor, int first, Numbers& sum) const;
 
   CurrentTasks& owner_;

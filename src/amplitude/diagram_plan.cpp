@@ -12,6 +12,7 @@ int add_subdiagram(Plan& plan, int like, const std::vector<int>& rules,
   const PlannedCurrent& whole = plan.currents[like];
   PlannedCurrent current{whole.subset, whole.particle, whole.has_propagator, {}, {{}}};
   current.helicities = whole.helicities;
+  current.is_conserved = whole.is_conserved;
   std::vector<const ColourTensor*> flows;
   for (const Component& branch : branches)
     flows.push_back(branch.current < 0 ? nullptr : &plan.currents[branch.current].leading_flows);

@@ -13,8 +13,8 @@ namespace ampforge::amplitude {
 using process::Subset;
 
 HelicityBlocks::HelicityBlocks(const model::Model& model, const std::vector<process::Leg>& legs,
-                               int block_helicities)
-    : all_((1U << legs.size()) - 1) {
+                               int block_helicities, std::vector<Subset> mirrored)
+    : mirrored_(std::move(mirrored)), all_((1U << legs.size()) - 1) {
   const auto particle = [&](int leg) -> const model::Particle& {
     return model.particles[legs[leg].particle];
   };
@@ -55,6 +55,17 @@ std::vector<int> HelicityBlocks::restriction(Subset whole, Subset part) const {
     const int leg = std::countr_zero(left);
     const int stride = size(part & ((1U << leg) - 1));
     for (int i = 0; i < std::ssize(result); ++i) result[i] += stride * digit(whole & blocked_, i, leg);
+  }
+  return result;
+}
+
+std::vector<int> HelicityBlocks::mirror(Subset whole, Subset pair) const {
+  std::vector<int> result(size(whole));
+  std::iota(result.begin(), result.end(), 0);
+  for (Subset left = pair; left != 0; left &= left - 1) {
+    const int leg = std::countr_zero(left);
+    const int stride = size(whole & ((1U << leg) - 1));
+    for (int& other : result) other += digit(whole & blocked_, other, leg) == 0 ? stride : -stride;
   }
   return result;
 }

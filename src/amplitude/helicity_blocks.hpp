@@ -12,7 +12,8 @@ namespace ampforge::amplitude {
 /// block with tasks of its own.
 class HelicityBlocks {
  public:
-  HelicityBlocks(const model::Model& model, const std::vector<process::Leg>& legs, int block_helicities);
+  HelicityBlocks(const model::Model& model, const std::vector<process::Leg>& legs, int block_helicities,
+                 std::vector<process::Subset> mirrored = {});
 
   [[nodiscard]] int blocks() const { return count(all_ & ~blocked_); }
   [[nodiscard]] bool is_blocked(int leg) const { return (blocked_ >> leg & 1U) != 0; }
@@ -20,6 +21,11 @@ class HelicityBlocks {
   [[nodiscard]] int size(process::Subset subset) const { return count(subset & blocked_); }
   /// For each configuration of `whole` within a block, that of its `part`.
   [[nodiscard]] std::vector<int> restriction(process::Subset whole, process::Subset part) const;
+
+  /// See `mirrored_pairs`.
+  [[nodiscard]] const std::vector<process::Subset>& mirrored() const { return mirrored_; }
+  /// For each configuration of `whole` within a block, the one in which both legs of a pair are flipped.
+  [[nodiscard]] std::vector<int> mirror(process::Subset whole, process::Subset pair) const;
 
   /// The helicities of a leg's states: all that it has, or those that the process names.
   [[nodiscard]] const std::vector<int>& helicities(int leg) const { return helicities_[leg]; }
@@ -39,6 +45,7 @@ class HelicityBlocks {
 
   std::vector<std::vector<int>> helicities_;
   std::vector<int> states_;
+  std::vector<process::Subset> mirrored_;
   process::Subset all_ = 0;
   process::Subset blocked_ = 0;
 };

@@ -69,7 +69,7 @@ void KinematicTasks::add_leg(int leg) {
         return as_values(incoming ? -own : own);
       });
 
-  const Bundle mass = parameter({particle.mass}, {model_.value(particle.mass)});
+  const bool negative = particle.spin == 2 && model_.value(particle.mass) < 0;
   const bool blocked = helicities_.is_blocked(leg);
   const bool ward = options_.ward_leg == leg;
   // f32 has a narrow range, so its states are normalised, and then scaled to make the amplitude a pure
@@ -85,6 +85,7 @@ void KinematicTasks::add_leg(int leg) {
   const auto states = [&](TaskInputs& in) {
     const FourVector own = (incoming ? -1 : 1) * as_momentum(in.arguments[0]);
     SpinStates result = spin_states(particle.spin, own, element(in.arguments[1], 0), incoming, any_basis);
+    if (negative) apply_gamma5(result);
     if (ward) {
       const SpinStates gauge = gauge_states(particle.spin, own, incoming);
       result = {{all.size(), gauge.states[0]}, gauge.weight};
@@ -100,9 +101,9 @@ void KinematicTasks::add_leg(int leg) {
     }
     return result;
   };
-  Task task{
-      {spin_task, particle.spin, incoming, blocked, ward, scaled, std::bit_cast<std::int64_t>(polarisation)},
-      {p, mass}};
+  Task task{{spin_task, particle.spin, incoming, blocked, ward, scaled, negative,
+             std::bit_cast<std::int64_t>(polarisation)},
+            {p, size_of(particle.mass)}};
   std::ranges::copy(kept, std::back_inserter(task.shape));
   task.uniform_results = !blocked;
   states_.push_back(schedule_.add(task, [&](TaskInputs& in) {
@@ -145,9 +146,10 @@ Bundle KinematicTasks::narrowed(Bundle bundle) {
 
 Bundle KinematicTasks::momentum(Subset subset) { return narrowed(precise_momentum(subset)); }
 
+Bundle KinematicTasks::size_of(int name) { return parameter({name}, {std::abs(model_.value(name))}); }
+
 Bundle KinematicTasks::mass(int leg) {
-  const int name = model_.particles[recursion_.legs[leg].particle].mass;
-  return narrowed(parameter({name}, {model_.value(name)}));
+  return narrowed(size_of(model_.particles[recursion_.legs[leg].particle].mass));
 }
 
 Bundle KinematicTasks::precise_momentum(Subset subset) {
@@ -260,7 +262,7 @@ Bundle KinematicTasks::formula(int index, std::span<const Subset> subsets, int w
     for (const Number constant : source.constants)
       constants.insert(constants.end(), {constant.real(), constant.imag()});
     Task task{{formula_task, source.shape},
-              {parameter({-4, index, 0, 0, 0}, constants), parameter({width}, {model_.value(width)}),
+              {parameter({-4, index, 0, 0, 0}, constants), size_of(width),
                source.reads_alpha_s ? input(formula_task, columns_.alpha_s(), 1) : zero_bundle,
                source.reads_scale ? input(formula_task, columns_.scale(), 1) : zero_bundle}};
     for (const Subset subset : subsets)
@@ -278,7 +280,7 @@ Bundle KinematicTasks::formula(int index, std::span<const Subset> subsets, int w
       for (std::size_t i = 0; i < source.constants.size(); ++i)
         numbers.push_back(complex_element(in.arguments[0], i));
       const Complex value = trace(source, {numbers, momenta, element(in.arguments[2], 0),
-                                           element(in.arguments[3], 0), abs(element(in.arguments[1], 0))});
+                                           element(in.arguments[3], 0), element(in.arguments[1], 0)});
       return Values{value.re, value.im};
     });
   });
@@ -325,6 +327,7 @@ Bundle KinematicTasks::precise_coupling(int index, std::span<const Subset> branc
 
 Bundle KinematicTasks::weight() {
   double constant = std::norm(plan_.amplitude().normalisation) / recursion_.symmetry_factor;
+  constant *= 1U << helicities_.mirrored().size();
   for (int leg = 0; leg < recursion_.incoming(); ++leg) {
     constant /= std::abs(model_.particles[recursion_.legs[leg].particle].colour) *
                 static_cast<double>(helicities_.helicities(leg).size());

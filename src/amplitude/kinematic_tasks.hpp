@@ -38,6 +38,8 @@ class KinematicTasks {
  private:
   /// Only which of the values are zero enters the kernel.
   Bundle parameter(const std::vector<int>& name, const std::vector<double>& values);
+  /// The absolute value of a mass or width.
+  Bundle size_of(int name);
   Bundle precise_momentum(Subset subset);
   Bundle precise_coupling(int index, std::span<const Subset> branches);
   /// Of Model::formulae. The momentum of an empty subset balances the others.

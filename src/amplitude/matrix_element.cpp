@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "amplitude/diagram_plan.hpp"
+#include "amplitude/mirrored_pairs.hpp"
 #include "amplitude/regular_plan.hpp"
 #include "amplitude/selection.hpp"
 #include "amplitude/stability.hpp"
@@ -30,7 +31,8 @@ class Lowering {
         options_(options),
         result_{.strategy = strategy},
         schedule_(strategy.tabled ? graph::tabled_schedule(strategy.regular) : graph::unrolled_schedule()),
-        helicities_(model, recursion.legs, strategy.block_helicities),
+        helicities_(model, recursion.legs, strategy.block_helicities,
+                    options.selects ? std::vector<Subset>{} : mirrored_pairs(recursion, plan)),
         kinematics_(model, recursion, plan, options, helicities_, *schedule_),
         currents_(plan, strategy, helicities_, kinematics_, *schedule_),
         selection_(model, recursion, plan, options, *schedule_) {}

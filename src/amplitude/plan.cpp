@@ -55,6 +55,7 @@ class Planner {
           add_products(rule, join.currents);
       }
       if (!current.joins.empty()) resolve_colours(1);
+      currents_.back().is_conserved = is_conserved(currents_.back());
     }
     plan.amplitude_index = static_cast<int>(currents_.size());
     currents_.push_back({recursion.all_legs()});
@@ -69,11 +70,21 @@ class Planner {
  private:
   void add_leg(int leg, const model::Particle& particle) {
     if (particle.spin % 2 == 0) fermions_ |= 1U << leg;
+    if (particle.spin == 2 && particle.mass == model::no_parameter) massless_fermions_ |= 1U << leg;
     PlannedCurrent& current = currents_.back();
     current.leading_flows = leg_colour(leg, particle.colour);
     current.basis = ColourBasis({&current.leading_flows, 1}, {});
     current.components.resize(1);
     current.normalisation = current.basis.coordinates(current.leading_flows).at(0);
+  }
+
+  /// That is so for two massless fermions, if their vertex has no momenta.
+  [[nodiscard]] bool is_conserved(const PlannedCurrent& current) const {
+    if (current.spin() != 3 || std::popcount(current.subset) != 2) return false;
+    if ((current.subset & massless_fermions_) != current.subset) return false;
+    return std::ranges::none_of(current.products, [&](const Product& product) {
+      return plan_.vertices.rules[product.rule].reads_momenta;
+    });
   }
 
   /// A current's external fermions are in ascending order, after its open index. A vertex takes them leg by
@@ -157,6 +168,7 @@ class Planner {
   Plan& plan_;
   std::vector<PlannedCurrent>& currents_;
   Subset fermions_ = 0;
+  Subset massless_fermions_ = 0;
   // Of each product of the current being built.
   std::vector<ColourTensor> colours_;
   std::vector<Number> factors_;

@@ -43,6 +43,7 @@ struct PlannedCurrent {
   /// A constant left out of all components, so that most factors are 1, -1, i or -i.
   Number normalisation = 1;
   process::Polarisation helicities;  ///< See process::Current.
+  bool is_conserved = false;         ///< A vector whose propagator's p p / M^2 gives nothing.
 
   /// Whether its propagator is a matrix of its own; see `propagator_matrix`.
   [[nodiscard]] bool has_special_propagator() const {

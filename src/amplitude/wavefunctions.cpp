@@ -146,6 +146,12 @@ SpinStates spin_states(int spin, const FourVector& p, const Real& mass, bool inc
   }
 }
 
+void apply_gamma5(SpinStates& spinors) {
+  for (State& state : spinors.states) {
+    for (const int row : {0, 1}) state[row] = -state[row];
+  }
+}
+
 SpinStates gauge_states(int spin, const FourVector& p, bool incoming) {
   const State along{1.0, p.x / p.e, p.y / p.e, p.z / p.e};
   if (spin == 3) return {{along, along}};

@@ -30,6 +30,9 @@ struct SpinStates {
 [[nodiscard]] SpinStates spin_states(int spin, const FourVector& p, const Real& mass, bool incoming,
                                      bool any_basis);
 
+/// Turns spinors into those of the opposite, negative mass.
+void apply_gamma5(SpinStates& spinors);
+
 /// States that are pure gauge, for a massless vector or tensor.
 [[nodiscard]] SpinStates gauge_states(int spin, const FourVector& p, bool incoming);
 
