@@ -16,6 +16,14 @@ CUDACPP_BUILDS = {
     "portable": ["none", "sse4"],
 }
 
+# cudacpp's processes in other models, by the name of their folder: the model and the process.
+OTHER_MODELS = {
+    "susy_gg_tt": ("MSSM_SLHA2", "g g > t t~"),
+    "susy_gg_t1t1": ("MSSM_SLHA2", "g g > t1 t1~"),
+    "heft_gg_bb": ("heft", "g g > b b~ HIW<=1"),
+    "smeft_gg_tttt": ("SMEFTsim_topU3l_MwScheme_UFO-massless", "g g > t t~ t t~"),
+}
+
 # Blocks and threads, smallest first. A CPU is fastest while the batch fits its cache, a GPU when it is full.
 CPU_GRIDS = [(1, 32), (8, 32), (64, 256)]
 GPU_GRIDS = [(64, 256), (256, 256), (2048, 256), (8192, 256)]
@@ -42,8 +50,13 @@ class Timing:
 def _find(roots: Sequence[Path], process: str, name: str) -> list[Path]:
     """The files `name` in the folders that MadGraph makes for a process, such as P1_gg_ttx."""
     tag = process.translate(str.maketrans("~+->", "xpm_", " "))
-    pattern = f"*/SubProcesses/P*_{tag}/{name}"
-    return sorted(path.absolute() for root in roots for path in root.glob(pattern))
+    own = process in OTHER_MODELS
+    pattern = f"SubProcesses/P*/{name}" if own else f"SubProcesses/P*_{tag}/{name}"
+    folders = (folder for root in roots for folder in root.glob("*"))
+    wanted = (
+        folder for folder in folders if (folder.stem == process if own else folder.stem not in OTHER_MODELS)
+    )
+    return sorted(path.absolute() for folder in wanted for path in folder.glob(pattern))
 
 
 def find_cudacpp(roots: Sequence[Path], process: str, device: str) -> list[Path]:

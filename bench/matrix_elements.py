@@ -80,6 +80,9 @@ class Suite:
         # Phase space and copies cost more than a light matrix element, so its points are limited.
         fewest, most = (2**15, 2**24) if self.on_gpu else (64, 2**22)
         count = int(min(max(events, fewest), most)) // fewest * fewest * threads
+        if process in peers.OTHER_MODELS:
+            model, process = peers.OTHER_MODELS[process]
+            options = (*options, "--model", model)
         return float(self.ours.bench(process, "--events", count, *options, threads=threads)[RATE])
 
     def rough_rate(self, process: str) -> float:
@@ -89,6 +92,8 @@ class Suite:
 def ratio_target(process: str, device: str) -> int | None:
     if process in MAIN_PROCESSES and device in MAIN_TARGETS:
         return MAIN_TARGETS[device][MAIN_PROCESSES.index(process)]
+    if process in peers.OTHER_MODELS and device in MAIN_TARGETS:
+        return OTHER_TARGET
     if device not in ("avx2", "avx512"):
         return None
     if process in OTHER_PROCESSES:
@@ -98,7 +103,8 @@ def ratio_target(process: str, device: str) -> int | None:
 
 def ratios(suite: Suite) -> Iterator[Row]:
     device, roots = suite.ours.device, suite.options.peers
-    wanted = suite.chosen(MAIN_PROCESSES + ([] if suite.on_gpu else OTHER_PROCESSES + FORTRAN_PROCESSES))
+    for_cpus = [] if suite.on_gpu else OTHER_PROCESSES + FORTRAN_PROCESSES
+    wanted = suite.chosen([*MAIN_PROCESSES, *for_cpus, *peers.OTHER_MODELS])
     cudacpp = {process: peers.find_cudacpp(roots, process, device) for process in wanted}
     fortran = {process: [] if suite.on_gpu else peers.find_fortran(roots, process) for process in wanted}
     found = [process for process in wanted if cudacpp[process] or fortran[process]]

@@ -79,6 +79,12 @@ def test_ratios_take_the_best_build_and_grid(table, peers):
     ]
 
 
+def test_a_peer_in_another_model_serves_only_its_own_row(table, peers):
+    (peers / "gg_tt.sa").rename(peers / "susy_gg_tt.sa")
+    rows = table("--peers", peers, "--device", "avx512")
+    assert columns(rows, "process", "target") == [("u u > d d w+ w+", 30), ("susy_gg_tt", 8)]
+
+
 def test_missing_and_broken_peers_are_named(mock, peers):
     done = run("matrix_elements.py", "--ampforge", mock, "--peers", peers, "--device", "cuda")
     assert (done.returncode, "no peer built for cuda" in done.stderr) == (1, True)
