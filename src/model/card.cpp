@@ -46,6 +46,12 @@ std::optional<Branching> parse_branching(Words words) {
   return branching;
 }
 
+/// From "BLOCK name Q= 91.2", with or without spaces around the sign.
+double parse_scale(std::string_view head) {
+  const std::size_t sign = head.find('=');
+  return sign == std::string_view::npos ? 0 : parse_number(trim(head.substr(sign + 1))).value_or(0);
+}
+
 }  // namespace
 
 std::string to_string(const CardKey& key) {
@@ -57,6 +63,7 @@ std::string Card::where(const CardEntry& entry) const { return fmt::format("{}:{
 Card parse_card(std::string_view text, std::string place) {
   Card card{std::move(place), {}};
   std::string block;
+  double scale = 0;
   int number = 0;
   for (const std::string_view line : split_lines(text)) {
     ++number;
@@ -65,11 +72,13 @@ Card parse_card(std::string_view text, std::string place) {
     const std::string head = lowercase(words[0]);
     const auto add_entry = [&](Words rest) {
       card.entries.push_back(parse_entry(block, rest, number));
+      card.entries.back().scale = block == "decay" ? 0 : scale;
       card.entries.back().comment = trim(line.substr(std::min(line.find('#'), line.size() - 1) + 1));
     };
     const std::optional<Branching> branching = block == "decay" ? parse_branching(words) : std::nullopt;
     if ((head == "block" && words.size() > 1 && lowercase(words[1]) != "decay") || head == "xsection") {
       block = head == "block" ? lowercase(words[1]) : head;
+      scale = parse_scale(line.substr(0, line.find('#')));
       card.blocks.emplace_back(block, "");
     } else if (head == "decay" && words.size() > 2) {
       block = head;

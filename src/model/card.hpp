@@ -25,6 +25,7 @@ struct CardEntry {
   std::string value;  ///< As written: blocks that a model does not use may hold any text.
   int line = 0;
   std::string comment;
+  double scale = 0;  ///< [GeV] The Q of its block, or 0.
 };
 
 /// A line of a decay table.

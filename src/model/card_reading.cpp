@@ -61,6 +61,7 @@ class CardValues {
   std::optional<std::string> apply(std::vector<Input>& inputs) const {
     for (int index = 0; Input & input : inputs) {
       const auto found = given_.find(input.key);
+      if (found != given_.end() && found->second.entry->scale > 0) input.scale = found->second.entry->scale;
       if (input.source == index++) {
         if (found != given_.end()) assign(input, *found->second.entry);
         continue;
@@ -84,7 +85,9 @@ class CardValues {
     constexpr std::size_t most_named = 8;
     std::vector<std::string> missing;
     for (int index = 0; const Input& input : inputs) {
-      if (input.source == index++ && !given_.contains(input.key)) missing.push_back(describe(input));
+      // The scale of loop corrections, which the cards of tree-level runs may lack.
+      const bool is_needed = input.source == index++ && input.key.block != "loop";
+      if (is_needed && !given_.contains(input.key)) missing.push_back(describe(input));
     }
     if (missing.empty()) return;
     if (missing.size() > most_named) {
@@ -100,7 +103,13 @@ class CardValues {
  private:
   void add(const CardEntry& entry) {
     const std::string& block = entry.key.block;
-    if (keys_.contains(entry.key)) return add_value(entry);
+    if (keys_.contains(entry.key)) return add_value(entry.key, entry);
+    // The accord's Higgs mixing angle has no code, so FeynRules gives it a block of its own.
+    const CardKey angle{"fralpha", {1}};
+    if (block == "alpha" && keys_.contains(angle) &&
+        std::ranges::count(card_.entries, angle, &CardEntry::key) == 0) {
+      return add_value(angle, entry);
+    }
     if (is_accord_block(block) && (parse_number(entry.value) || std::ranges::count(blocks_, block) == 0))
       return;
     if (block == "mass" || block == "decay" || std::ranges::count(blocks_, block) != 0) {
@@ -129,9 +138,9 @@ class CardValues {
     return input.open.empty() ? std::optional(input.value) : std::nullopt;
   }
 
-  void add_value(const CardEntry& entry) {
+  void add_value(const CardKey& key, const CardEntry& entry) {
     const std::optional<double> value = number(entry);
-    const Given& first = given_.try_emplace(entry.key, Given{&entry, value}).first->second;
+    const Given& first = given_.try_emplace(key, Given{&entry, value}).first->second;
     if (value ? first.value != value : lowercase(first.entry->value) != lowercase(entry.value)) {
       throw InputError("{}: {} is {} here but {} on line {}; keep one", card_.where(entry),
                        to_string(entry.key), Given{&entry, value}.text(), first.text(), first.entry->line);

@@ -78,6 +78,11 @@ std::string write_card(const RestrictedModel& source, const std::vector<Input>& 
   std::string blocks = fmt::format("# Parameters of the model {}\n", one_line(source.name));
   std::string widths;
   std::set<std::string> written{"qnumbers", "xsection"};
+  if (source.options.complex_mass_scheme) written.insert("yukawa");
+  std::map<std::string, std::string> scales;
+  for (const Input& input : inputs) {
+    if (input.scale > 0) scales[input.key.block] = fmt::format(" Q= {}", input.scale);
+  }
   for (const auto& [key, line] : card_lines(source.ufo, inputs)) {
     const std::string text =
         fmt::format("{:>3} {} # {}\n", fmt::join(key.code, " "), line.value, one_line(line.comment));
@@ -87,7 +92,8 @@ std::string write_card(const RestrictedModel& source, const std::vector<Input>& 
       if (table != given.decays.end()) widths += decay_table(table->second);
       continue;
     }
-    if (written.insert(key.block).second) blocks += fmt::format("BLOCK {}\n", one_line(key.block));
+    if (written.insert(key.block).second)
+      blocks += fmt::format("BLOCK {}{}\n", one_line(key.block), scales[key.block]);
     blocks += "  " + text;
   }
   for (const auto& [name, text] : given.blocks) {

@@ -20,7 +20,9 @@ using Names = std::unordered_map<std::string, Value>;
 constexpr std::size_t max_copied_characters = std::size_t{64} << 20U;
 
 constexpr std::array required_modules{"parameters", "particles", "couplings", "lorentz", "vertices"};
-constexpr std::array optional_modules{"configuration", "function_library", "coupling_orders"};
+constexpr std::array optional_modules{"configuration", "function_library", "coupling_orders", "running"};
+/// Read only if another file uses them.
+constexpr std::array auxiliary_modules{"form_factors", "propagators"};
 
 /// The UFO's classes, with their fields in the order of positional arguments.
 const std::map<std::string, std::vector<std::string>>& constructors() {
@@ -34,6 +36,9 @@ const std::map<std::string, std::vector<std::string>>& constructors() {
       {"Vertex", {"name", "particles", "color", "lorentz", "couplings"}},
       {"CouplingOrder", {"name", "expansion_order", "hierarchy", "perturbative_expansion"}},
       {"Function", {"name", "arguments", "expression"}},
+      {"FormFactor", {"name", "type", "value"}},
+      {"Propagator", {"name", "numerator", "denominator"}},
+      {"Running", {"name", "run_objects", "value"}},
   };
   return table;
 }
@@ -182,6 +187,7 @@ class ModuleReader {
       case Kind::name:
         if (node.text == "None") return {};
         if (node.text == "True" || node.text == "False") return {Number(node.text == "True" ? 1 : 0)};
+        if (is_among(node.text, {"float", "complex", "int", "bool"})) return {Import{node.text}};
         return look_up(names_, node.text, file_);
       case Kind::attribute: return attribute(node);
       case Kind::call: return call(node);
@@ -196,9 +202,7 @@ class ModuleReader {
     const auto found = names.find(name);
     if (found == names.end()) throw InputError("'{}' is not defined in {}", name, owner);
     const auto* text = std::get_if<std::string>(&found->second.content);
-    library_.copied_characters += text == nullptr ? 0 : text->size();
-    if (library_.copied_characters > max_copied_characters)
-      throw InputError("the model's strings grow too long");
+    if (text != nullptr) count_copy(text->size());
     return found->second;
   }
 
@@ -252,6 +256,10 @@ class ModuleReader {
     if (callee.kind == Kind::attribute && callee.text == "anti") {
       return declare({"Antiparticle", {}, {{"particle", value(callee.operands[0])}}});
     }
+    if (callee.kind == Kind::attribute && callee.text == "replace" && node.operands.size() == 3) {
+      return replaced(value(callee.operands[0]).text(), value(node.operands[1]).text(),
+                      value(node.operands[2]).text());
+    }
     const auto constructor = constructors().find(callee.text);
     if (constructor == constructors().end()) return arithmetic(node);
     Declaration declaration{callee.text};
@@ -266,6 +274,22 @@ class ModuleReader {
       }
     }
     return declare(std::move(declaration));
+  }
+
+  Value replaced(std::string_view text, const std::string& from, const std::string& to) {
+    std::string result;
+    for (std::size_t at = text.find(from); !from.empty() && at != std::string::npos; at = text.find(from)) {
+      count_copy(to.size());
+      result.append(text.substr(0, at)).append(to);
+      text.remove_prefix(at + from.size());
+    }
+    return {result.append(text)};
+  }
+
+  void count_copy(std::size_t characters) {
+    library_.copied_characters += characters;
+    if (library_.copied_characters > max_copied_characters)
+      throw InputError("the model's strings grow too long");
   }
 
   Value declare(Declaration declaration) {
@@ -283,7 +307,9 @@ class ModuleReader {
 
 const Names* Library::import(const std::string& module) {
   if (!modules.contains(module)) {
-    const bool is_optional = std::ranges::count(optional_modules, module) != 0 && files.has(module + ".py");
+    const bool is_optional =
+        std::ranges::count(optional_modules, module) + std::ranges::count(auxiliary_modules, module) != 0 &&
+        files.has(module + ".py");
     if (!is_optional && std::ranges::count(required_modules, module) == 0) return nullptr;
     ModuleReader(*this, module).read();
   }
@@ -325,11 +351,6 @@ const Value& Declaration::at(std::string_view field) const {
 }
 
 std::deque<Declaration> read_declarations(const ModelFiles& files) {
-  if (files.has("running.py")) {
-    throw InputError(
-        "{}: running couplings are not supported; remove the file to keep them at the card's values",
-        files.place("running.py"));
-  }
   Library library{files};
   for (const char* module : optional_modules) library.import(module);
   for (const char* module : required_modules) library.import(module);

@@ -82,10 +82,6 @@ const std::unordered_map<std::string, Number (*)(Number, Number)>& binary_functi
   return table;
 }
 
-bool is_maths_module(const Expression& node) {
-  return node.kind == Kind::name && (node.text == "cmath" || node.text == "math");
-}
-
 class Evaluator {
  public:
   explicit Evaluator(const Scope& scope) : scope_(scope) {}
@@ -113,6 +109,7 @@ class Evaluator {
       throw InputError("{}", found->second);
     }
     if (name == "pi") return std::numbers::pi;
+    if (name == "True" || name == "False") return name == "True" ? 1 : 0;
     throw InputError("'{}' is not defined", name);
   }
 
@@ -204,8 +201,8 @@ class Evaluator {
 
 Number evaluate(const Expression& formula, const Scope& scope) { return Evaluator(scope).value(formula); }
 
-bool is_standard_function(const std::string& name) {
-  return unary_functions().contains(name) || binary_functions().contains(name);
+bool is_maths_module(const Expression& node) {
+  return node.kind == Kind::name && (node.text == "cmath" || node.text == "math");
 }
 
 }  // namespace ampforge::model

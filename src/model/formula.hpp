@@ -30,7 +30,7 @@ struct Scope {
 /// imaginary parts separately. Throws InputError with the cause alone.
 [[nodiscard]] Number evaluate(const Expression& formula, const Scope& scope);
 
-/// Whether `evaluate` knows the function without a library.
-[[nodiscard]] bool is_standard_function(const std::string& name);
+/// Whether this is `cmath` or `math`.
+[[nodiscard]] bool is_maths_module(const Expression& node);
 
 }  // namespace ampforge::model

@@ -25,6 +25,11 @@ struct FormulaStep {
   std::complex<double> number;
 };
 
+/// The names of constants that a run sets: alpha_s at the scale `number` [GeV], and the first coefficient of
+/// its beta function.
+constexpr std::string_view reference_alpha_s = "alpha_s(Q)";
+constexpr std::string_view beta_coefficient = "beta_0";
+
 /// Whether a step can be this function of so many operands.
 [[nodiscard]] bool is_traceable(const std::string& name, std::size_t operands);
 

@@ -21,6 +21,7 @@ struct Input {
   double sign = 1;               ///< Its value over its source's.
   double restriction_value = 0;  ///< Its value before any card.
   std::string open;              ///< "auto" or a scan, which stands in place of the value; or empty.
+  double scale = 0;              ///< [GeV] The Q of its block, or 0.
 
   /// Takes a number, `auto` or a scan. Throws InputError with the cause alone.
   void assign(std::string_view text);

@@ -17,11 +17,18 @@ namespace fs = std::filesystem;
 
 constexpr std::uintmax_t max_file_mib = 64;
 
+/// The tree part of loop_sm is sm, so it has only the files that differ.
+bool belongs_to(const BuiltInFile& file, std::string_view model) {
+  return file.model == model || (model == "loop_sm" && file.model == "sm");
+}
+
 const BuiltInFile* find_built_in(std::string_view model, std::string_view name) {
+  const BuiltInFile* found = nullptr;
   for (const BuiltInFile& file : built_in_files()) {
-    if (file.model == model && file.name == name) return &file;
+    if (file.name == name && belongs_to(file, model) && (found == nullptr || file.model == model))
+      found = &file;
   }
-  return nullptr;
+  return found;
 }
 
 bool is_file(const fs::path& path) {
@@ -50,17 +57,18 @@ std::vector<fs::path> search_path() {
 
 std::optional<ModelFiles> locate(const std::string& name) {
   if (name.empty()) return std::nullopt;
-  if (find_built_in(lowercase(name), "particles.py") != nullptr) return ModelFiles{lowercase(name), {}};
+  const ModelFiles built_in{lowercase(name), {}};
+  if (built_in.name == "sm") return built_in;
   std::vector<fs::path> folders{name};
   for (const fs::path& root : search_path()) folders.push_back(root / name);
   const auto found = std::ranges::find_if(folders, is_model_folder);
-  if (found == folders.end()) return std::nullopt;
+  if (found == folders.end()) return built_in.has("particles.py") ? std::optional(built_in) : std::nullopt;
   return ModelFiles{(absolute(*found) / "").lexically_normal().parent_path().filename(), *found};
 }
 
 std::optional<ModelChoice> choose(const std::string& name) {
   if (const std::optional<ModelFiles> files = locate(name))
-    return ModelChoice{*files, files->restrictions().front()};
+    return ModelChoice{*files, files->default_restriction()};
   for (std::size_t dash = name.rfind('-'); dash != std::string::npos && dash > 0;
        dash = name.rfind('-', dash - 1)) {
     const std::optional<ModelFiles> files = locate(name.substr(0, dash));
@@ -81,7 +89,7 @@ std::optional<ModelChoice> choose(const std::string& name) {
   if (fs::is_directory(name, ignored)) throw InputError("{} is no UFO model: it has no particles.py", name);
   std::vector<std::string> known;
   for (const BuiltInFile& file : built_in_files()) {
-    if (file.name == "particles.py") known.emplace_back(file.model);
+    known.emplace_back(file.model);
   }
   for (const fs::path& root : search_path()) {
     for (const std::string& entry : names_in(root)) {
@@ -119,7 +127,7 @@ std::string ModelFiles::place(const std::string& file) const {
 std::vector<std::string> ModelFiles::restrictions() const {
   std::vector<std::string> files = names_in(folder);
   for (const BuiltInFile& file : built_in_files()) {
-    if (folder.empty() && file.model == name) files.emplace_back(file.name);
+    if (folder.empty() && find_built_in(name, file.name) == &file) files.emplace_back(file.name);
   }
   constexpr std::string_view prefix = "restrict_";
   std::vector<std::string> names;
@@ -133,13 +141,13 @@ std::vector<std::string> ModelFiles::restrictions() const {
   return names;
 }
 
+std::string ModelFiles::default_restriction() const {
+  return has("restrict_default.dat") ? "default" : "full";
+}
+
 ModelChoice find_model(std::string_view name) {
   const std::string whole(name);
   if (const std::optional<ModelChoice> choice = choose(whole)) return *choice;
-  // The tree part of MadGraph's loop_sm is its sm, except for the default values of two restrictions.
-  if ((whole + "-").starts_with("loop_sm-") && whole != "loop_sm-full" && whole != "loop_sm-no_widths") {
-    if (const std::optional<ModelChoice> choice = choose(whole.substr(whole.find("sm")))) return *choice;
-  }
   refuse_unknown_model(whole);
 }
 

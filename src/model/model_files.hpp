@@ -31,6 +31,8 @@ struct ModelFiles {
 
   /// "default" first if there is one; last "full", which restricts nothing.
   [[nodiscard]] std::vector<std::string> restrictions() const;
+  /// What the bare name means.
+  [[nodiscard]] std::string default_restriction() const;
 };
 
 struct ModelChoice {

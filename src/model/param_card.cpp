@@ -56,6 +56,9 @@ class CardEditor {
       for (int index = 0; Input & input : inputs_) {
         if (input.source == index++ && input.key.block == block) assign(input, value);
       }
+    } else if (words.size() == 2 && lowercase(words[1]) == "scale" && block != "decay" &&
+               !parameter_named("scale")) {
+      set_scale(block, value);
     } else {
       set_in_block(block, std::span(words).subspan(1), value);
     }
@@ -89,6 +92,15 @@ class CardEditor {
     throw InputError("block {} of model {} has no entry '{}'{}; it has {}{}", block, source_.name, wanted,
                      suggestion(wanted, known), fmt::join(listed, ", "),
                      known.size() > listed.size() ? " and more" : "");
+  }
+
+  void set_scale(const std::string& block, std::string_view value) {
+    const double scale = parse_number(value).value_or(0);
+    if (scale <= 0)
+      throw InputError("the scale of block {} must be a positive number, not '{:.60}'", block, value);
+    for (Input& input : inputs_) {
+      if (input.key.block == block) input.scale = scale;
+    }
   }
 
   void set_parameter(int parameter, std::string_view value) {

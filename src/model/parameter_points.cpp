@@ -34,23 +34,36 @@ double value_at(std::size_t point, const std::vector<Input>& inputs, const Input
   return std::isnormal(input.restriction_value) ? input.restriction_value : generic_value(inputs, input);
 }
 
-/// Evaluates the internal parameters in their order, except those that a scope already has.
-void derive(const Ufo& ufo, std::span<Scope> scopes) {
-  for (const UfoParameter& parameter : ufo.parameters) {
-    if (parameter.key) continue;
-    try {
-      const Expression formula = parse_formula(parameter.formula);
-      for (Scope& scope : scopes) {
-        const Number value = evaluate(formula, scope);
-        scope.values.try_emplace(parameter.name, parameter.is_real ? value.real() : value);
-      }
-    } catch (const InputError& error) {
-      const std::string_view cause = error.what();
-      const std::string fault = cause.starts_with("parameter ")
-                                    ? error.what()
-                                    : fmt::format("parameter {}: {}", parameter.name, cause);
-      for (Scope& scope : scopes) scope.faults[parameter.name] = fault;
+/// Evaluates a parameter, unless a scope already has it, and tells whether that was possible.
+bool derive(const UfoParameter& parameter, std::span<Scope> scopes) {
+  try {
+    const Expression formula = parse_formula(parameter.formula);
+    for (Scope& scope : scopes) {
+      const Number value = evaluate(formula, scope);
+      scope.values.try_emplace(parameter.name, parameter.is_real ? value.real() : value);
     }
+    return true;
+  } catch (const InputError& error) {
+    const std::string_view cause = error.what();
+    const std::string fault = cause.starts_with("parameter ")
+                                  ? error.what()
+                                  : fmt::format("parameter {}: {}", parameter.name, cause);
+    for (Scope& scope : scopes) scope.faults[parameter.name] = fault;
+    return false;
+  }
+}
+
+/// Evaluates the internal parameters in their order. One that needs a later one waits for another pass.
+void derive(const Ufo& ufo, std::span<Scope> scopes) {
+  constexpr int max_passes = 16;
+  std::vector<const UfoParameter*> waiting;
+  for (const UfoParameter& parameter : ufo.parameters) {
+    if (!parameter.key) waiting.push_back(&parameter);
+  }
+  for (int pass = 0; pass < max_passes; ++pass) {
+    if (std::erase_if(waiting, [&](const UfoParameter* parameter) { return derive(*parameter, scopes); }) ==
+        0)
+      return;
   }
 }
 
@@ -112,6 +125,8 @@ Coupling ParameterPoints::coupling(const std::string& name, const Values& values
   }
   return result;
 }
+
+int EqualValues::intern(const ParameterPoints::Values& values) { return intern(values, count_++); }
 
 int EqualValues::intern(const ParameterPoints::Values& values, int index) {
   const double size = std::abs(values[ParameterPoints::generic]);

@@ -33,7 +33,7 @@ class ParameterPoints {
   /// A parameter's value at the card, if it has one.
   [[nodiscard]] std::optional<Number> find(const std::string& name) const;
 
-  /// Splits off the power of g_s. Throws InputError if the value is not finite.
+  /// Splits off the power of g_s, if it is one. Throws InputError if the value is not finite.
   [[nodiscard]] Coupling coupling(const std::string& name, const Values& values) const;
 
  private:
@@ -46,8 +46,11 @@ class EqualValues {
  public:
   /// The index stored with equal values, or else `index`, which is then stored.
   int intern(const ParameterPoints::Values& values, int index);
+  /// The same with indices of its own.
+  int intern(const ParameterPoints::Values& values);
 
  private:
+  int count_ = 0;
   std::multimap<double, std::pair<ParameterPoints::Values, int>> by_size_;
 };
 

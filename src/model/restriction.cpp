@@ -2,7 +2,7 @@
 #include <map>
 
 #include "core/text.hpp"
-#include "model/inputs.hpp"
+#include "model/parameter_points.hpp"
 #include "model/particle_names.hpp"
 
 namespace ampforge::model {
@@ -24,6 +24,7 @@ void read_values(std::vector<Input>& inputs, const Card& card) {
       throw InputError("{}: '{}' is no number", card.where(entry), entry.value);
     }
     input.value = value.value_or(1);
+    if (entry.scale > 0) input.scale = entry.scale;
     if (!value) input.open = "auto";
   }
 }
@@ -33,7 +34,9 @@ void read_values(std::vector<Input>& inputs, const Card& card) {
 void fix_and_tie(std::vector<Input>& inputs) {
   std::map<std::pair<std::string, double>, int> first_with_size;
   for (Input& input : inputs) {
-    if (!input.open.empty()) continue;
+    if (!input.open.empty() || input.source != &input - inputs.data()) continue;
+    const bool has_unit = input.key.block == "mass" || input.key.block == "decay";
+    if (input.value == 1 && has_unit) continue;
     if (input.value == 0 || input.value == 1) {
       input.source = no_source;
     } else if (input.value == free_zero || input.value == free_one) {
@@ -44,6 +47,18 @@ void fix_and_tie(std::vector<Input>& inputs) {
       input.sign = input.value / inputs[input.source].value;
     }
   }
+  for (Input& input : inputs) {
+    if (input.source == no_source) continue;
+    const Input& source = inputs[input.source];
+    if (&source != &input && source.key == input.key)
+      std::tie(input.source, input.sign) = std::pair(source.source, source.sign);
+  }
+}
+
+/// MadGraph writes defaults into the card with seven digits, and computes with what it wrote.
+void round_as_written(std::vector<Input>& inputs) {
+  for (Input& input : inputs)
+    input.value = parse_number(fmt::format("{:.6e}", input.value)).value_or(input.value);
 }
 
 }  // namespace
@@ -51,9 +66,12 @@ void fix_and_tie(std::vector<Input>& inputs) {
 std::vector<Input> restricted_inputs(const Ufo& ufo, const ModelFiles& files,
                                      const std::string& restriction) {
   std::vector<Input> inputs;
+  std::map<CardKey, int> first_with_key;
   for (int index = 0; const UfoParameter& parameter : ufo.parameters) {
     if (parameter.key) {
-      inputs.push_back({index, *parameter.key, parameter.default_value, static_cast<int>(inputs.size())});
+      const int source = first_with_key.try_emplace(*parameter.key, inputs.size()).first->second;
+      inputs.push_back({index, *parameter.key, parameter.default_value, source});
+      inputs.back().scale = parameter.scale;
     }
     ++index;
   }
@@ -63,20 +81,25 @@ std::vector<Input> restricted_inputs(const Ufo& ufo, const ModelFiles& files,
     fix_and_tie(inputs);
   }
   for (Input& input : inputs) input.restriction_value = input.value;
+  round_as_written(inputs);
   return inputs;
 }
 
 RestrictedModel read_restricted_model(std::string_view name, const ModelOptions& options) {
-  if (options.complex_mass_scheme) throw InputError("the complex-mass scheme is not supported");
   RestrictedModel model{.choice = find_model(name), .options = options};
   const auto& [files, restriction] = model.choice;
-  model.name = files.name + (restriction == files.restrictions().front() ? "" : "-" + restriction);
+  model.name = files.name + (restriction == files.default_restriction() ? "" : "-" + restriction);
   model.ufo = read_ufo(files);
   if (!options.keeps_particle_names) apply_standard_names(model.ufo.particles);
   model.inputs = restricted_inputs(model.ufo, files, restriction);
+  if (options.complex_mass_scheme) {
+    use_complex_masses(model.ufo, card_scope(model.ufo, model.inputs));
+    model.inputs = restricted_inputs(model.ufo, files, restriction);
+  }
   const std::string file = "param_" + restriction + ".dat";
   model.defaults = files.has(file) ? inputs_from_card(model, parse_card(files.read(file), files.place(file)))
                                    : model.inputs;
+  round_as_written(model.defaults);
   return model;
 }
 

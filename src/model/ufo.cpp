@@ -54,10 +54,11 @@ class UfoBuilder {
   Ufo build(const std::deque<Declaration>& declarations) && {
     using Step = void (UfoBuilder::*)(const Declaration&);
     const std::initializer_list<std::pair<std::string_view, Step>> steps{
-        {"Function", &UfoBuilder::add_function},   {"CouplingOrder", &UfoBuilder::add_order},
-        {"Parameter", &UfoBuilder::add_parameter}, {"Particle", &UfoBuilder::add_particle},
-        {"Coupling", &UfoBuilder::add_coupling},   {"Lorentz", &UfoBuilder::add_lorentz},
-        {"Vertex", &UfoBuilder::add_vertex}};
+        {"Function", &UfoBuilder::add_function},   {"Propagator", &UfoBuilder::add_propagator},
+        {"CouplingOrder", &UfoBuilder::add_order}, {"Parameter", &UfoBuilder::add_parameter},
+        {"Particle", &UfoBuilder::add_particle},   {"Coupling", &UfoBuilder::add_coupling},
+        {"Lorentz", &UfoBuilder::add_lorentz},     {"Vertex", &UfoBuilder::add_vertex},
+        {"Running", &UfoBuilder::add_running}};
     for (const auto& [type, step] : steps) {
       for (const Declaration& declaration : declarations) {
         try {
@@ -107,6 +108,7 @@ class UfoBuilder {
       const Number value = evaluate(parse_formula(std::exchange(parameter.formula, {})), {});
       if (value.imag() != 0) throw InputError("the external parameter {} must be real", parameter.name);
       parameter.default_value = value.real();
+      if (const Value* scale = declaration.find("scale")) parameter.scale = scale->number().real();
     }
     append(ufo_.parameters, std::move(parameter), declaration);
   }
@@ -149,7 +151,7 @@ class UfoBuilder {
     particle.mass = mass_or_width(declaration.at("mass"));
     particle.width = mass_or_width(declaration.at("width"));
     particle.propagates = integer_or(declaration, "propagating", 1) != 0;
-    if (declaration.find("propagator") != nullptr) particle.unsupported = "it has a custom propagator";
+    if (const Value* propagator = declaration.find("propagator")) set_propagator(particle, *propagator);
     if (std::ranges::count(std::array{1, 3, -3, 6, -6, 8}, particle.colour) == 0) {
       particle.unsupported = fmt::format("it has the colour representation {}", particle.colour);
     }
@@ -164,6 +166,38 @@ class UfoBuilder {
     if (particle.colour != 1 && particle.colour != 8) particle.colour = -particle.colour;
     by_code_[particle.pdg] = index + 1;
     ufo_.particles.push_back(std::move(particle));
+  }
+
+  /// A list or dictionary gives one for each gauge, of which 0 is the unitary.
+  void set_propagator(Particle& particle, const Value& given) const {
+    std::vector<Value> choices = given.items();
+    if (!choices.empty() && std::holds_alternative<Number>(choices[0].content) && choices.size() % 2 == 0) {
+      choices.clear();
+      for (const auto& [gauge, choice] : pairs_of(given)) {
+        if (gauge.integer() == 0) choices.push_back(choice);
+      }
+    }
+    if (choices.empty() || std::holds_alternative<Number>(choices[0].content)) return;
+    if (std::holds_alternative<Declaration*>(choices[0].content)) {
+      particle.propagator = index_of(choices[0], "Propagator");
+    } else {
+      particle.unsupported = "its custom propagator is not in propagators.py";
+    }
+  }
+
+  void add_propagator(const Declaration& declaration) {
+    const Value* denominator = declaration.find("denominator");
+    append(ufo_.propagators,
+           {formula_of(declaration.at("numerator")), denominator == nullptr ? "" : formula_of(*denominator)},
+           declaration);
+  }
+
+  void add_running(const Declaration& declaration) {
+    for (const Value& product : declaration.at("run_objects").items()) {
+      UfoRunning& term = ufo_.running.emplace_back(UfoRunning{{}, formula_of(declaration.at("value"))});
+      for (const Value& factor : product.items()) term.parameters.push_back(index_of(factor, "Parameter"));
+      if (term.parameters.empty()) throw InputError("a list in run_objects is empty");
+    }
   }
 
   int particle_index(const Value& value) const {
@@ -188,7 +222,16 @@ class UfoBuilder {
 
   void add_lorentz(const Declaration& declaration) {
     const Value* structure = declaration.find("structure");
-    append(ufo_.lorentz_structures, structure == nullptr ? "external" : formula_of(*structure), declaration);
+    UfoLorentz lorentz{structure == nullptr ? "external" : formula_of(*structure)};
+    if (const Value* form_factors = declaration.find("formfactors")) {
+      for (const Value& item : form_factors->items()) {
+        // One that cannot be found is an undefined name, if the structure is ever needed.
+        if (!std::holds_alternative<Declaration*>(item.content)) continue;
+        const Declaration& form_factor = item.declaration("FormFactor");
+        lorentz.form_factors[form_factor.at("name").text()] = formula_of(form_factor.at("value"));
+      }
+    }
+    append(ufo_.lorentz_structures, std::move(lorentz), declaration);
   }
 
   void add_vertex(const Declaration& declaration) {

@@ -18,12 +18,29 @@ struct UfoParameter {
   double default_value = 0;    ///< With a key.
   std::string formula;         ///< Without a key.
   bool is_real = true;
+  double scale = 0;  ///< [GeV] The default Q of its block, or 0.
 };
 
 struct UfoCoupling {
   std::string name;
   std::string formula;
   std::map<std::string, int> orders;
+};
+
+struct UfoLorentz {
+  std::string structure;
+  std::map<std::string, std::string> form_factors;  ///< The formulae that names in the structure stand for.
+};
+
+struct UfoPropagator {
+  std::string numerator;
+  std::string denominator;  ///< Empty for the usual one.
+};
+
+/// The product of `parameters` after the first, times `formula`, adds to the first's derivative by ln(mu).
+struct UfoRunning {
+  std::vector<int> parameters;
+  std::string formula;
 };
 
 struct UfoTerm {
@@ -45,12 +62,21 @@ struct Ufo {
   std::vector<Particle> particles;  ///< Masses and widths index `parameters`, zero or not.
   std::vector<int> gauge_codes;     ///< PDG codes of the ghosts and Goldstone bosons left out.
   std::vector<UfoCoupling> couplings;
-  std::vector<std::string> lorentz_structures;
+  std::vector<UfoLorentz> lorentz_structures;
+  std::vector<UfoPropagator> propagators;
+  std::vector<UfoRunning> running;
   std::vector<UfoVertex> vertices;
   std::vector<CouplingOrder> orders;
   Functions functions;
 };
 
 [[nodiscard]] Ufo read_ufo(const ModelFiles& files);
+
+/// Rewrites the model as MadGraph does for the complex-mass scheme. `values` are its parameters under the
+/// restriction.
+void use_complex_masses(Ufo& ufo, const Scope& values);
+
+/// Of the parameter that `use_complex_masses` may have added for a mass.
+[[nodiscard]] inline std::string complex_mass_name(const std::string& mass) { return "CMASS_" + mass; }
 
 }  // namespace ampforge::model

@@ -48,7 +48,7 @@ TEST(Card, SpellingAndHarmlessExtrasChangeNothing) {
   for (const char c : changed_card()) windows += c == '\n' ? "\r\n\r\n" : std::string(1, c == ' ' ? '\t' : c);
   for (const std::string& card :
        {windows, lowercase(changed_card()), edited_card("1.725000e+02", "+1.725D2"),
-        edited_card("Block YUKAWA", "BLOCK yukawa Q= 91.2"), changed_card() + "Block mass\n 6 172.5\n 1 0",
+        edited_card("Block YUKAWA", "BLOCK yukawa # Q= 91.2"), changed_card() + "Block mass\n 6 172.5\n 1 0",
         changed_card() + "BLOCK QNUMBERS 99\n 1 0\n 2 1",
         changed_card() + "BLOCK SMINPUTS\n 4 91.2\nXSECTION 13000 2212 2212 2 6 -6\n 0 0 0 1 1 0 5.0 x"}) {
     EXPECT_EQ(load_with_card("sm", card).param_card, expected);

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "core/error.hpp"
-#include "model/model.hpp"
+#include "model/param_card.hpp"
 
 namespace ampforge::model {
 

@@ -115,9 +115,30 @@ TEST(StandardModel, RestrictionsKeepMadGraphsVertices) {
   }
 }
 
-TEST(StandardModel, StandsInForTheTreePartOfLoopSm) {
-  EXPECT_EQ(load_model("loop_sm-no_b_mass").param_card, load_model("sm-no_b_mass").param_card);
-  EXPECT_THAT(refusal([] { return load_model("loop_sm-full"); }), HasSubstr("unknown model"));
+TEST(StandardModel, IsTheTreePartOfLoopSm) {
+  const Model loop = load_with_card("loop_sm-no_b_mass", load_model("sm-no_b_mass").param_card);
+  EXPECT_EQ(loop.vertices.size(), 55);
+  EXPECT_TRUE(loop.orders[0].has_loops);
+  EXPECT_THAT(loop.param_card, HasSubstr("91.188 # MU_R"));
+  EXPECT_EQ(mass(load_model("loop_sm-full"), "c"), 1.42);
+  EXPECT_EQ(mass(load_model("loop_sm-no_widths"), "h"), 125);
+}
+
+TEST(StandardModel, ComplexMassesEnterTheCouplings) {
+  ParamCard card("sm", {.complex_mass_scheme = true});
+  card.set("mw", "80.4");
+  const Model sm = card.model();
+  const auto pole = [&](const char* name) {
+    return std::sqrt(mass(sm, name) * std::complex(mass(sm, name), -sm.width(particle(sm, name))));
+  };
+  const std::complex<double> sine = std::sqrt(1.0 - std::pow(pole("w+") / pole("z"), 2));
+  const std::complex<double> weak = std::complex(0.0, std::sqrt(4 * std::numbers::pi * sm.alpha_qed)) / sine;
+  EXPECT_TRUE(sm.complex_mass_scheme);
+  EXPECT_EQ(mass(sm, "w+"), 80.4);
+  EXPECT_LT(std::abs(coupling(sm, "u~ d w+").factor - weak / std::numbers::sqrt2), 1e-14);
+  EXPECT_LT(std::abs(coupling(sm, "t~ t h").factor + weak * pole("t") / pole("w+") / 2.0), 1e-14);
+  EXPECT_THAT(refusal([&] { card.set("ymt", "170"); }), HasSubstr("derives ymt from mass 6 (MT)"));
+  EXPECT_THAT(refusal([&] { card.set("gf", "1e-5"); }), HasSubstr("derives Gf"));
 }
 
 TEST(StandardModel, MisspeltNamesGetASuggestion) {

@@ -19,6 +19,7 @@ TEST(Tensor, MultipliesOutAndKeepsNamesAndIndices) {
   EXPECT_EQ(expanded("-(complex(0,1)*cmath.sqrt(4)*Metric(1003,2003))"), "(0,-2) Metric(1003,2003)");
   EXPECT_EQ(expanded("Identity(1,2)"), "(1,0) Identity(1,2)");
   EXPECT_EQ(expanded("1"), "(1,0)");
+  EXPECT_EQ(expanded("f(1,2,'a1')*f(\\'a1\\',3,4)"), "(1,0) f(1,2,-1000) f(-1000,3,4)");
 }
 
 TEST(Tensor, PowersGetSummedIndicesOfTheirOwn) {
@@ -58,11 +59,11 @@ TEST(Tensor, PowersEqualThoseOfTheContractedValue) {
 
 TEST(Tensor, NamesWhatItCannotExpand) {
   for (const auto& test :
-       std::vector<std::pair<std::string, std::string>>{{"AAA*Metric(1,2)", "form factor"},
-                                                        {"Metric(1,2)/P(-1,1)**2", "form factor"},
+       std::vector<std::pair<std::string, std::string>>{{"AAA*Metric(1,2)", "no polynomial"},
+                                                        {"Metric(1,2)/P(1,1)", "form factor"},
                                                         {"P(-1,1)", "does not occur twice"},
                                                         {"P(1.5,1)", "an index"},
-                                                        {"P(-1,1)**-2", "an exponent"},
+                                                        {"P(1,1)**100", "an exponent"},
                                                         {"P(1,1)/0", "not finite"},
                                                         {"(P(1,1)**60)**2", "more than 64 factors"}}) {
     EXPECT_THAT(refusal([&] { return expand_tensor(test.first); }), HasSubstr(test.second));
