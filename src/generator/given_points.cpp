@@ -84,15 +84,14 @@ std::vector<double> read_momenta(const std::filesystem::path& path, const model:
 
 std::vector<double> evaluate_points(const model::Model& model, const amplitude::MatrixElement& matrix_element,
                                     std::span<const double> momenta, std::string_view device,
-                                    amplitude::Precision precision) {
+                                    amplitude::Options options) {
   const amplitude::Columns columns = matrix_element.columns();
   const std::size_t width = std::size_t{4} * columns.legs;
   std::vector<double> values(momenta.size() / width);
   const backend::Target target = backend::choose_target(
       device, matrix_element.estimated_operations() * static_cast<double>(values.size()));
   const bool gpu = target == backend::Target::cuda;
-  const amplitude::Options options{.beams_along_z = beams_along_z(momenta, model, matrix_element.recursion()),
-                                   .precision = precision};
+  options.beams_along_z = beams_along_z(momenta, model, matrix_element.recursion());
   const CompiledMatrixElement compiled(matrix_element, options, target,
                                        KeptTuning(model, matrix_element, options, target).read());
 
@@ -117,11 +116,30 @@ std::vector<double> evaluate_points(const model::Model& model, const amplitude::
   const auto bad = std::ranges::find_if(values, [](double value) { return !std::isfinite(value); });
   if (bad != values.end()) {
     throw InputError("the matrix element is not finite at point {}: {}", bad - values.begin() + 1,
-                     precision == amplitude::Precision::f32
+                     options.precision == amplitude::Precision::f32
                          ? "f32 cannot tell a propagator from its pole there; use --precision mixed or f64"
                          : "a propagator is on its pole there; move or drop the point");
   }
   return values;
+}
+
+std::vector<double> evaluate_subprocess(const model::Model& model, const process::NamedSubprocess& subprocess,
+                                        std::span<const double> momenta, std::string_view device,
+                                        amplitude::Precision precision) {
+  const std::size_t width = 4 * subprocess.legs.size();
+  std::vector<double> sums(momenta.size() / width);
+  for (const process::NamedSubprocess::Term& term : subprocess.terms) {
+    std::vector<double> own;
+    own.reserve(momenta.size());
+    for (std::size_t point = 0; point < sums.size(); ++point) {
+      for (const std::size_t place : term.places)
+        std::ranges::copy(momenta.subspan(point * width + 4 * place, 4), std::back_inserter(own));
+    }
+    const std::vector<double> values =
+        evaluate_points(model, {model, *term.recursion}, own, device, {.precision = precision});
+    std::ranges::transform(sums, values, sums.begin(), std::plus<>{});
+  }
+  return sums;
 }
 
 }  // namespace ampforge::generator

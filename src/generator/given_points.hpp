@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "amplitude/matrix_element.hpp"
+#include "process/named_subprocess.hpp"
 
 namespace ampforge::generator {
 
@@ -15,11 +16,18 @@ namespace ampforge::generator {
 [[nodiscard]] std::vector<double> read_momenta(const std::filesystem::path& path, const model::Model& model,
                                                std::span<const process::Leg> legs);
 
-/// The squared matrix element at each point, in the frame given and with the card's alpha_s.
-/// Throws InputError if one is not finite.
+/// The squared matrix element at each point, in the frame given and with the card's alpha_s. It sets
+/// Options::beams_along_z itself. Throws InputError if one is not finite.
 [[nodiscard]] std::vector<double> evaluate_points(const model::Model& model,
                                                   const amplitude::MatrixElement& matrix_element,
                                                   std::span<const double> momenta, std::string_view device,
-                                                  amplitude::Precision precision);
+                                                  amplitude::Options options);
+
+/// As `evaluate_points`, summed over the subprocess's terms, with the momenta in the order of its legs.
+[[nodiscard]] std::vector<double> evaluate_subprocess(const model::Model& model,
+                                                      const process::NamedSubprocess& subprocess,
+                                                      std::span<const double> momenta,
+                                                      std::string_view device,
+                                                      amplitude::Precision precision);
 
 }  // namespace ampforge::generator

@@ -164,18 +164,20 @@ Expanded Expander::combine(const Stage& stage, const std::vector<const Expanded*
   std::vector<int> identity{
       0, static_cast<int>(std::ranges::find(selections_, recipe.selection) - selections_.begin())};
   std::vector<int> content;
+  double diagrams = stage.diagrams;
   for (std::size_t i = 0; i < decays.size(); ++i) {
     const Leg& leg = recipe.legs[i];
     recipe.decays.push_back(decays[i] != nullptr ? decays[i]->recipe : nullptr);
     identity.insert(identity.end(), {leg.particle, decays[i] != nullptr ? decays[i]->identity : -1,
                                      static_cast<int>(leg.helicities.size())});
     identity.insert(identity.end(), leg.helicities.begin(), leg.helicities.end());
+    if (decays[i] != nullptr) diagrams *= decays[i]->diagrams;
     content.push_back(decays[i] != nullptr ? decays[i]->content : -1 - leg.particle);
   }
   check_chain_size(model_, recipe);
   std::sort(content.begin() + 1, content.end());
   content.insert(content.begin(), {1, static_cast<int>(std::min<double>(stage.diagrams, INT_MAX))});
-  return {std::make_shared<Recipe>(std::move(recipe)), number(identity), number(content)};
+  return {std::make_shared<Recipe>(std::move(recipe)), number(identity), number(content), diagrams};
 }
 
 int Expander::number(const std::vector<int>& key) {

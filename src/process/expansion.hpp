@@ -10,8 +10,9 @@ namespace ampforge::process {
 /// One subprocess of a definition, with its legs in the order written.
 struct Expanded {
   SharedRecipe recipe;
-  int identity = 0;  ///< Equal for the same legs in the same order, with the same selections and decays.
-  int content = 0;   ///< Equal for the same particles and diagrams, in any order.
+  int identity = 0;     ///< Equal for the same legs in the same order, with the same selections and decays.
+  int content = 0;      ///< Equal for the same particles and diagrams, in any order.
+  double diagrams = 0;  ///< Before overall orders.
 };
 
 /// Turns labels into particles, and gives decays to them as MadGraph does. It counts idle vertices.

@@ -36,7 +36,7 @@ std::string describe(const model::Model& model, const Recipe& recipe) {
   for (const SharedRecipe& decay : recipe.decays) {
     if (!decay) continue;
     const std::string own = describe(model, *decay);
-    text += own.find(',', own.find('>')) == std::string::npos ? ", " + own : fmt::format(", ({})", own);
+    text += own.find(", ") == std::string::npos ? ", " + own : fmt::format(", ({})", own);
   }
   return text;
 }
