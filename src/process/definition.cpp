@@ -104,22 +104,13 @@ class StageParser {
       if (sign == "$" && mark != words.end() && *mark == "$") sign += *mark++;
       const auto end = std::find_if(mark, words.end(), is_mark);
       for (const int particle : particles_of(single_list({mark, end}))) {
-        if (sign != "/") {
-          (sign == "$" ? selection.vetoed : selection.forbidden_s).push_back(particle);
-        } else if (model_.particles[particle].pdg > 0) {
-          // As in MadGraph, a particle takes its antiparticle along, and an antiparticle forbids nothing.
+        if (sign == "/") {
           selection.forbidden.insert(selection.forbidden.end(), {particle, model_.particles[particle].anti});
         } else {
-          antiparticles_.push_back(particle);
+          (sign == "$" ? selection.vetoed : selection.forbidden_s).push_back(particle);
         }
       }
       mark = end;
-    }
-    for (const int particle : antiparticles_) {
-      if (std::ranges::count(selection.forbidden, particle) > 0) continue;
-      definition_.warnings.push_back(fmt::format(
-          "'/ {}' forbids nothing, as in MadGraph; '/ {}' forbids particle and antiparticle",
-          model_.particles[particle].name, model_.particles[model_.particles[particle].anti].name));
     }
     words.erase(first, words.end());
   }
@@ -188,7 +179,6 @@ class StageParser {
   const Labels& labels_;
   const ParseOptions& options_;
   Definition definition_;
-  std::vector<int> antiparticles_;  ///< Those named after '/'.
 };
 
 /// chain: stage {"," (stage | "(" chain ")")} ["@" number {order}]
@@ -281,7 +271,6 @@ class ChainParser {
     std::set<int> produced;
     for (const std::vector<int>& label : definition.final) produced.insert(label.begin(), label.end());
     for (const Definition& decay : definition.decays) {
-      warnings.insert(warnings.end(), decay.warnings.begin(), decay.warnings.end());
       if (std::ranges::none_of(decay.initial[0], [&](int particle) { return produced.contains(particle); })) {
         warnings.push_back(
             fmt::format("the decay '{}' is dropped, since '{}' makes no such particle; the decay of a decay "

@@ -185,13 +185,6 @@ Recursion single_subprocess(const Model& model, const Definition& definition) {
   return recursion;
 }
 
-double symmetry_factor(std::span<const Leg> legs) {
-  std::map<int, int> counts;
-  double factor = 1;
-  for (const Leg& leg : legs) factor *= leg.incoming ? 1 : ++counts[leg.particle];
-  return factor;
-}
-
 std::vector<std::vector<int>> member_currents(const Model& model, const Group& group) {
   const DiagramSearch search(model, Vertices::active);
   Fingerprints fingerprints(model);

@@ -39,8 +39,6 @@ struct Group {
 /// For each member of a group, the particle that each current of the group's recursion is in that member.
 [[nodiscard]] std::vector<std::vector<int>> member_currents(const model::Model& model, const Group& group);
 
-[[nodiscard]] double symmetry_factor(std::span<const Leg> legs);
-
 /// As in a process string, with only the stable particles of a decay chain: "g u > t t~ u".
 [[nodiscard]] std::string describe(const model::Model& model, std::span<const Leg> legs);
 
