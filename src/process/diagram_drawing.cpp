@@ -14,7 +14,7 @@ namespace {
 
 constexpr int top_margin = 16;
 constexpr int caption_room = 40;
-constexpr double letter_width = 6.5;
+constexpr double letter_width = 8;
 
 // Paths along the x axis, from 0 to `length`.
 

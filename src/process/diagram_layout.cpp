@@ -40,7 +40,7 @@ class TreeLayout {
     for (const Subset line : spine) {
       Spot vertex{x, place_branches(line, x)};
       // Drawn in from the edges, so that the outer legs meet at an angle.
-      if (recursion_.incoming() == 2) vertex.y = spine.size() == 1 ? 0.5 : 0.5 + 0.66 * (vertex.y - 0.5);
+      if (spine.size() > 1) vertex.y = 0.5 + 0.66 * (vertex.y - 0.5);
       if (recursion_.incoming() == 1) previous.y = vertex.y;
       for (const Subset branch : final_branches(line)) lines_[branch].from = vertex;
       lines_[line].from = previous;

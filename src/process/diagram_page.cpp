@@ -67,8 +67,15 @@ std::string svg_page(const Sheet& sheet) {
   std::string body;
   int y = 0;
   const auto add_heading = [&](std::string_view text, int size) {
-    y += 2 * size;
-    body += fmt::format("<text x=\"{}\" y=\"{}\" font-size=\"{}\">{}</text>\n", gap, y, size, text);
+    y += size / 2;
+    const std::size_t letters = 3 * width / (2 * size);
+    while (!text.empty()) {
+      const std::string_view line =
+          text.substr(0, text.size() > letters ? text.find(' ', letters) : text.size());
+      y += 3 * size / 2;
+      body += fmt::format("<text x=\"{}\" y=\"{}\" font-size=\"{}\">{}</text>\n", gap, y, size, line);
+      text.remove_prefix(line.size());
+    }
   };
   add_heading(sheet.title, 20);
   add_heading(sheet.summary, 13);

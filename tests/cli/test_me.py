@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import re
 import subprocess
 from pathlib import Path
@@ -25,6 +26,21 @@ def uncommented(name):
 
 ROWS = list(csv.DictReader(uncommented("processes.tsv"), delimiter="\t"))
 POINTS = [line.split("\t") for line in uncommented("points.tsv")]
+LANGUAGE = list(csv.DictReader(uncommented("language.tsv"), delimiter="\t"))
+
+
+def model_options(name):
+    folders = os.environ.get("AMPFORGE_MODEL_PATH", "").split(":")
+    if name != "sm" and not any((Path(folder) / name.split("-")[0]).is_dir() for folder in folders if folder):
+        pytest.skip(f"the model {name} is not on AMPFORGE_MODEL_PATH")
+    return ["--model", name]
+
+
+def counts(process, *options):
+    """The numbers of subprocesses and of diagrams."""
+    run = subprocess.run([PROGRAM, "diagrams", process, *options], capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
+    return re.findall(r"\d+", run.stdout.splitlines()[-1])
 
 
 def me(process, momenta, *options):
@@ -64,8 +80,31 @@ def card_options(generate, tmp_path_factory):
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: row["name"])
 def test_matches_madgraph(device, card_options, row):
     _, expected, momenta = zip(*(point for point in POINTS if point[0] == row["name"]), strict=True)
-    ours = values(row["process"], "\n".join(momenta), "--device", device, *card_options[row["card"]])
+    options = ["--device", device, *model_options(row["model"]), *card_options[row["card"]]]
+    ours = values(row["process"], "\n".join(momenta), *options)
     assert ours == pytest.approx([float(value) for value in expected], rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize("row", ROWS, ids=lambda row: row["name"])
+def test_has_madgraphs_diagrams(row):
+    assert counts(row["process"], *model_options(row["model"])) == ["1", row["diagrams"]]
+
+
+@pytest.mark.parametrize("row", LANGUAGE, ids=lambda row: row["process"])
+def test_reads_the_language_as_madgraph_does(row):
+    model = model_options(row["model"])
+    assert counts(row["process"], *model) == [row["subprocesses"], row["diagrams"]]
+    if row["subprocess"]:
+        ours = values(row["process"], row["momenta"], f"--subprocess={row['subprocess']}", *model)
+        assert ours == pytest.approx([float(row["value"])], rel=1e-9, abs=0)
+
+
+def test_a_subprocess_may_be_named_in_any_order_and_sums_its_copies():
+    swapped = "250 0 0 250  250 0 0 -250  250 -150 0 -200  250 150 0 200"
+    [alone] = values("u g > u g", POINT)
+    assert values("p p > j j", swapped, "--subprocess", "u g > g u") == pytest.approx([alone], rel=1e-12)
+    assert values("p p > j j; u g > u g", POINT, "--subprocess", "u g > u g") == pytest.approx([2 * alone])
+    assert b"lacks it" in me("p p > j j", POINT, "--subprocess", "u g > d g").stderr
 
 
 @pytest.mark.sanitize

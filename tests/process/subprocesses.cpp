@@ -4,25 +4,11 @@
 
 #include <set>
 
-#include "core/text.hpp"
 #include "process/diagrams.hpp"
-#include "support/input_error.hpp"
+#include "standard_model.hpp"
 
 namespace ampforge::process {
 namespace {
-
-const model::Model& standard_model() {
-  static const model::Model model = model::load_model("sm");
-  return model;
-}
-
-Recursion single(std::string_view text) {
-  return single_subprocess(standard_model(), parse_process(standard_model(), text));
-}
-
-std::vector<Group> grouped(std::string_view text) {
-  return group_subprocesses(standard_model(), parse_process(standard_model(), text));
-}
 
 /// The members of each group, written as the process string orders them.
 std::set<std::set<std::string>> members_of(std::string_view text) {
@@ -37,19 +23,6 @@ std::set<std::set<std::string>> members_of(std::string_view text) {
     groups.insert(members);
   }
   return groups;
-}
-
-TEST(Diagrams, AreAsManyAsMadGraphFinds) {
-  const std::string table = read_text(AMPFORGE_TEST_DATA "/me/processes.tsv");
-  const std::vector<std::string_view> lines = split_lines(table);
-  ASSERT_GT(lines.size(), 2);
-  for (const std::string_view line : std::span(lines).subspan(2)) {
-    const std::string_view from_process = line.substr(line.find('\t') + 1);
-    const Recursion recursion = single(from_process.substr(0, from_process.find('\t')));
-    const std::optional<double> expected = parse_number(split_words(line).back());
-    EXPECT_EQ(count_diagrams(recursion), expected) << line;
-    EXPECT_EQ(static_cast<double>(list_diagrams(recursion).size()), expected) << line;
-  }
 }
 
 TEST(Diagrams, FollowTheCouplingOrders) {
@@ -71,34 +44,6 @@ TEST(Diagrams, OfADecayHaveEveryOrder) {
   EXPECT_EQ(count_diagrams(single("z > b b~ b b~")), 36);
   EXPECT_EQ(count_diagrams(grouped("z > b b~ b b~").at(0).recursion), 36);
   EXPECT_EQ(count_diagrams(single("z > b b~ b b~ QED=1")), 8);
-}
-
-TEST(Process, IsReadAsPeopleTypeIt) {
-  for (const char* text : {"e+ e- > w+ w-", "  E+\te->W+  W-\r\n", "-11 11 > 24 -24"})
-    EXPECT_EQ(describe(standard_model(), single(text).legs), "e+ e- > w+ w-");
-}
-
-TEST(Process, IsRefusedWithItsCause) {
-  for (const auto& [text, cause] : {
-           std::pair{"", "no process is given"},
-           {"g g t t~", "'>' is missing"},
-           {"g g g > t t~", "one or two particles"},
-           {"g g >", "too few"},
-           {"z > h", "too few"},
-           {"g g > t tt~", "did you mean 't~'"},
-           {"g g > t t~ QDC=2", "no coupling order 'QDC'"},
-           {"g g > t t~ QED=", "whole number"},
-           {"g g > t t~ QED=>2", "cannot limit"},
-           {"g g > t t~ [QCD]", "loop corrections"},
-           {"g g > t t~ QCD=0", "no diagrams"},
-           {"g g > h", "no diagrams"},
-           {"e+ e- > e+ mu-", "no diagrams"},
-           {"g g > g g g g g g g g", "the limit is"},
-           {"e+ e- > a a a a a a a a a a a", "the limit is"},
-       }) {
-    const std::string process = text;
-    EXPECT_PRED_FORMAT2(::testing::IsSubstring, cause, testing::input_error([&] { grouped(process); }));
-  }
 }
 
 TEST(Groups, JoinEqualMatrixElementsAndBothBeamAssignments) {
