@@ -103,7 +103,8 @@ struct Recursion {
 };
 
 /// The recipe's diagrams, with all its selections. In finding a diagram's middle, a fermion counts for
-/// `fermion_weight` bosons, which changes only the currents and closings.
+/// `fermion_weight` bosons, which changes only the currents and closings. Weights above 2 go to massive
+/// fermions alone, if there are any, and so keep the cut off the massless lines.
 [[nodiscard]] Recursion build_recursion(const model::Model& model,
                                         const std::shared_ptr<const Recipe>& recipe, int fermion_weight = 1);
 

@@ -37,11 +37,17 @@ class DiagramSearch::Run {
         recursion_{legs},
         by_subset_(1U << legs.size()),
         sizes_(1U << legs.size()) {
+    const bool has_massive_fermion = std::ranges::any_of(legs, [&](const Leg& leg) {
+      const model::Particle& particle = model_.particles[leg.particle];
+      return particle.spin % 2 == 0 && particle.mass != model::no_parameter;
+    });
     for (std::size_t i = 0; i < legs.size(); ++i) {
       const model::Particle& particle = model_.particles[legs[i].particle];
       const Subset own = 1U << i;
       if (particle.spin % 2 == 0) fermions_ |= own;
-      int size = particle.spin % 2 == 0 ? cut.fermion_weight : 1;
+      const bool light =
+          cut.fermion_weight > 2 && particle.mass == model::no_parameter && has_massive_fermion;
+      int size = particle.spin % 2 == 0 && !light ? cut.fermion_weight : 1;
       if (i == 0 && cut.at_first_leg) size = max_legs * cut.fermion_weight;
       for (Subset earlier = 0; earlier < own; ++earlier) sizes_[earlier | own] = sizes_[earlier] + size;
       by_subset_[own].push_back(static_cast<int>(i));
