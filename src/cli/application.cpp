@@ -43,6 +43,8 @@ int run_application(int argc, char** argv) {
   app.require_subcommand(1);
   add_generate_command(app, command_line({argv, static_cast<std::size_t>(argc)}));
   add_me_command(app);
+  add_check_command(app);
+  add_diagrams_command(app);
   add_bench_command(app);
   add_profile_command(app);
   add_pme_command(app);
