@@ -27,6 +27,10 @@ std::pair<double, double> light_cone(const Beams& beams) {
 
 bool is_parton(int pdg) { return std::abs(pdg) <= 6 || pdg == 21 || pdg == 22; }
 
+int code_in_proton(const model::Model& model, const Beam& hadron, int particle) {
+  return model.particles[hadron.pdg > 0 ? particle : model.particles[particle].anti].pdg;
+}
+
 double Beams::energy() const { return std::sqrt(light_cone(*this).first * light_cone(*this).second); }
 
 double Beams::boost() const { return std::sqrt(light_cone(*this).first / light_cone(*this).second); }
@@ -37,13 +41,15 @@ Beams make_beams(const model::Model& model, const process::Definition& definitio
     const std::vector<int>& label = definition.initial[side];
     const int lpp = side == 0 ? settings.lpp1 : settings.lpp2;
     const double energy = side == 0 ? settings.ebeam1 : settings.ebeam2;
+    const double polarisation = beams.is_decay ? 0 : (side == 0 ? settings.polbeam1 : settings.polbeam2) / 100;
+    const bool fixed_scale = side == 0 ? settings.fixed_fac_scale1 : settings.fixed_fac_scale2;
     if (lpp != 0) {
       for (const int particle : label) {
         if (is_parton(model.particles[particle].pdg)) continue;
         throw InputError("beam {0} is a hadron, which holds no {1}; set lpp{0}=0 for a beam of {1}", side + 1,
                          model.particles[particle].name);
       }
-      beams.sides[side] = {lpp * proton, energy, 0, true};
+      beams.sides[side] = {lpp * proton, energy, 0, true, 0, fixed_scale};
       continue;
     }
     if (label.size() > 1) {
@@ -52,13 +58,16 @@ Beams make_beams(const model::Model& model, const process::Definition& definitio
           definition.text, side + 1);
     }
     const model::Particle& particle = model.particles[label[0]];
-    const double mass = std::abs(model.value(particle.mass));
+    const double mass = model.mass(particle);
     if (!beams.is_decay && energy < mass) {
       throw InputError("ebeam{} = {} GeV is less than the mass of {}; raise it", side + 1, energy,
                        particle.name);
     }
-    beams.sides[side] = {particle.pdg, beams.is_decay ? mass : energy, mass, false,
-                         beams.is_decay ? 0 : (side == 0 ? settings.polbeam1 : settings.polbeam2) / 100};
+    if (polarisation != 0 && particle.spin != 2 && (particle.spin == 1 || mass > 0)) {
+      throw InputError("polbeam{} needs a particle with two helicities, which {} is not; choose its helicity in the process, as in {}{{0}}",
+                       side + 1, particle.name, particle.name);
+    }
+    beams.sides[side] = {particle.pdg, beams.is_decay ? mass : energy, mass, false, polarisation, fixed_scale};
   }
   return beams;
 }

@@ -13,6 +13,7 @@ struct Beam {
   double mass = 0;    ///< [GeV]; hadrons count as massless.
   bool hadron = false;
   double polarisation = 0;  ///< From -1, left-handed, to 1.
+  bool fixed_scale = false;  ///< Its factorisation scale is.
 
   bool operator==(const Beam&) const = default;
 };
@@ -31,6 +32,9 @@ struct Beams {
 
 /// Whether a proton holds it.
 [[nodiscard]] bool is_parton(int pdg);
+
+/// The PDG code whose density in a proton is that of the particle in this hadron.
+[[nodiscard]] int code_in_proton(const model::Model& model, const Beam& hadron, int particle);
 
 /// Throws InputError if the beams cannot supply the process's incoming particles.
 [[nodiscard]] Beams make_beams(const model::Model& model, const process::Definition& definition,

@@ -6,28 +6,27 @@
 #include <map>
 #include <set>
 
-#include "process/diagrams.hpp"
-
 namespace ampforge::generator {
 namespace {
 
 using PoleSet = std::vector<Pole>;
 
-std::set<PoleSet> pole_sets_of(const model::Model& model, const process::Recursion& recursion) {
-  std::set<PoleSet> sets;
+std::map<PoleSet, std::vector<Graph>> graphs_by_poles(const model::Model& model, const process::Recursion& recursion,
+                                                      double bwcutoff) {
+  std::map<PoleSet, std::vector<Graph>> graphs;
   for (const process::Diagram& diagram : list_diagrams(recursion)) {
+    Graph graph(model, recursion, diagram);
     PoleSet poles;
-    for (const auto& [subset, index] : diagram) {
-      const model::Particle& particle = model.particles[index];
-      const bool t_channel = recursion.is_t_channel(subset);
-      const process::Subset side = ((subset & 1U) != 0) == t_channel ? subset : recursion.all_legs() ^ subset;
-      poles.push_back({side >> recursion.incoming(), t_channel, std::abs(model.value(particle.mass)),
-                       t_channel ? 0 : std::abs(model.value(particle.width))});
+    for (const auto& [legs, particle] : graph.lines) {
+      const bool t_channel = recursion.is_t_channel(legs);
+      Pole& pole = poles.emplace_back(Pole{legs >> recursion.incoming(), t_channel, model.mass(particle), t_channel ? 0 : model.width(particle)});
+      if (pole.width < 0.1 * pole.mass && std::ranges::count(recursion.vetoed, process::Resonance{legs, particle}) > 0)
+        pole.veto = bwcutoff * pole.width;
     }
     std::ranges::sort(poles);
-    sets.insert(std::move(poles));
+    graphs[poles].push_back(std::move(graph));
   }
-  return sets;
+  return graphs;
 }
 
 /// Drops the diagrams with a contact vertex whose poles another diagram has too.
@@ -49,12 +48,12 @@ void drop_covered(std::set<PoleSet>& sets) {
 }
 
 /// Takes the sets that exchanges of identical particles turn `first` into out of `left`, and counts them.
-int take_copies(const PoleSet& first, std::span<const process::Leg> finals, std::set<PoleSet>& left) {
+int take_copies(const PoleSet& first, unsigned exchangeable_finals, std::set<PoleSet>& left) {
   std::vector<PoleSet> found{first};
   left.erase(first);
   for (std::size_t next = 0; next < found.size(); ++next) {
-    for (std::size_t i = 0; i + 1 < finals.size(); ++i) {
-      if (finals[i].particle != finals[i + 1].particle) continue;
+    for (std::size_t i = 0; exchangeable_finals >> (i + 1) != 0; ++i) {
+      if ((exchangeable_finals >> (i + 1) & 1U) == 0) continue;
       PoleSet swapped = found[next];
       for (Pole& pole : swapped) {
         if (std::popcount(pole.finals >> i & 3U) == 1) pole.finals ^= 3U << i;
@@ -117,8 +116,10 @@ class TreeBuilder {
 
 }  // namespace
 
-Channels::Channels(const model::Model& model, const process::Recursion& recursion) {
-  std::set<PoleSet> sets = pole_sets_of(model, recursion);
+Channels::Channels(const model::Model& model, const process::Recursion& recursion, double bwcutoff, process::Subset marked) {
+  std::map<PoleSet, std::vector<Graph>> all = graphs_by_poles(model, recursion, bwcutoff);
+  std::set<PoleSet> sets;
+  for (const auto& entry : all) sets.insert(sets.end(), entry.first);
   drop_covered(sets);
 
   std::map<Pole, int> numbers;
@@ -131,15 +132,28 @@ Channels::Channels(const model::Model& model, const process::Recursion& recursio
     }
     return indices;
   };
-  for (const PoleSet& set : sets) pole_sets.push_back(numbered(set));
+  std::map<PoleSet, Channel> channels;
+  for (const PoleSet& set : sets) {
+    Channel& channel = channels[set] = {numbered(set)};
+    for (Graph& graph : all[set]) {
+      channel.weight = std::max(channel.weight, coupling_weight(graph));
+      channel.graphs.push_back(static_cast<int>(graphs.size()));
+      graphs.push_back(std::move(graph));
+    }
+    pole_sets.push_back({channel.poles, channel.weight});
+  }
 
   const std::span finals = std::span(recursion.legs).subspan(recursion.incoming());
   std::vector<double> masses;
-  for (const process::Leg& leg : finals)
-    masses.push_back(std::abs(model.value(model.particles[leg.particle].mass)));
+  for (const process::Leg& leg : finals) masses.push_back(model.mass(leg.particle));
+  for (int leg = recursion.incoming() + 1; leg < std::ssize(recursion.legs); ++leg) {
+    if (recursion.legs[leg] == recursion.legs[leg - 1] && (marked >> leg & 1U) == (marked >> (leg - 1) & 1U))
+      exchangeable |= 1U << leg;
+  }
   while (!sets.empty()) {
     const PoleSet first = *sets.begin();
-    Channel& channel = sampled.emplace_back(Channel{numbered(first), {}, take_copies(first, finals, sets)});
+    Channel& channel = sampled.emplace_back(std::move(channels[first]));
+    channel.copies = take_copies(first, exchangeable >> recursion.incoming(), sets);
     TreeBuilder(poles, masses, channel).split((1U << finals.size()) - 1, 0);
   }
 }

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "process/recursion.hpp"
+#include "generator/graphs.hpp"
 
 namespace ampforge::generator {
 
@@ -13,6 +13,7 @@ struct Pole {
   bool t_channel = false;
   double mass = 0;   ///< [GeV]
   double width = 0;  ///< [GeV]; zero in the t-channel.
+  double veto = 0;   ///< [GeV]; `$` removes its diagrams within this distance of its mass.
 
   auto operator<=>(const Pole&) const = default;
 };
@@ -30,15 +31,25 @@ struct Channel {
   std::vector<int> poles;
   std::vector<Branching> branchings;  ///< Parts come before the systems that hold them.
   int copies = 1;                     ///< Channels that it stands for, by exchange of identical particles.
+  std::vector<int> graphs;  ///< Those with exactly these poles.
+  double weight = 1;  ///< For their couplings.
 };
 
 /// The channels of a subprocess: one for each set of poles that some diagram has and that is part of no
 /// other.
 struct Channels {
-  Channels(const model::Model& model, const process::Recursion& recursion);
+  /// Identical particles are told apart if only one is among the `marked` legs.
+  Channels(const model::Model& model, const process::Recursion& recursion, double bwcutoff = 0, process::Subset marked = 0);
+
+  struct Weighted {
+    std::vector<int> poles;
+    double weight = 1;
+  };
 
   std::vector<Pole> poles;
-  std::vector<std::vector<int>> pole_sets;  ///< Of all channels, copies included.
+  std::vector<Weighted> pole_sets;  ///< Of all channels, copies included.
+  std::vector<Graph> graphs;  ///< The diagrams that have one of those sets.
+  process::Subset exchangeable = 0;  ///< The legs that are identical to the leg before.
   std::vector<Channel> sampled;
 };
 

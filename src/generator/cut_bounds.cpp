@@ -62,10 +62,6 @@ double Cuts::min_energy(int i) const {
   return std::max(window(Observable::energy, 1U << i).min, std::hypot(masses_[i], min_pt(i)));
 }
 
-double Cuts::max_rapidity(int i) const { return window(Observable::rapidity, 1U << i).max; }
-
-double Cuts::min_delta_r(int i, int j) const { return window(Observable::delta_r, 1U << i | 1U << j).min; }
-
 double Cuts::min_summed_energy(unsigned subset) const {
   double sum = 0;
   for (const int i : members_of(subset)) sum += min_energy(i);
@@ -74,9 +70,13 @@ double Cuts::min_summed_energy(unsigned subset) const {
 
 double Cuts::min_pair_mass_squared(int i, int j) const {
   // p.q >= m m' + pT pT' (cosh dy - cos dphi), and at a given Delta R the bracket is least for dy = 0.
-  const double opening = 1 - std::cos(std::min(min_delta_r(i, j), std::numbers::pi));
-  return std::max(squared(masses_[i] + masses_[j]) + 2 * min_pt(i) * min_pt(j) * opening,
-                  squared(window(Observable::mass, 1U << i | 1U << j).min));
+  const unsigned pair = 1U << i | 1U << j;
+  const double opening = 1 - std::cos(std::min(window(Observable::delta_r, pair).min, std::numbers::pi));
+  // Twice that bracket is at least (2 Delta R / pi)^2.
+  const double separation = std::max(2 * min_pt(i) * min_pt(j) * opening, squared(2 / std::numbers::pi * window(Observable::kt, pair).min));
+  // Massless particles have m^2 = 2 E E' (1 - cos theta).
+  const double durham = masses_[i] + masses_[j] == 0 ? window(Observable::durham, pair).min : 0;
+  return std::max({squared(masses_[i] + masses_[j]) + separation, squared(window(Observable::mass, pair).min), squared(durham)});
 }
 
 double Cuts::min_own_mass_squared(unsigned subset) const {

@@ -5,14 +5,10 @@
 #include <span>
 #include <vector>
 
+#include "generator/final_state.hpp"
 #include "generator/settings.hpp"
 
 namespace ampforge::generator {
-
-struct FinalParticle {
-  int pdg = 0;
-  double mass = 0;  ///< [GeV]
-};
 
 enum class Observable {
   pt,            ///< Of the members' summed momentum.
@@ -21,6 +17,8 @@ enum class Observable {
   energy,        ///< Of one particle, in the partonic rest frame.
   rapidity,      ///< Absolute, of one particle.
   delta_r,       ///< Of two particles, with rapidity.
+  kt,  ///< Of two particles: the lesser pT times Delta R.
+  durham,  ///< Of two particles: 2 E sin(theta / 2) with the lesser energy, in the partonic rest frame.
   ranked_pt,     ///< Of the member that is number `rank` by falling pT.
   ranked_pt_or,  ///< The same, but one of all cuts of this kind suffices.
   summed_pt,     ///< Scalar sum over the `rank` hardest members.
@@ -44,9 +42,7 @@ struct Cut {
 };
 
 /// The cuts that can reject an event with this final state, sorted. They have MadGraph's meaning.
-[[nodiscard]] std::vector<Cut> list_cuts(const Settings& settings, std::span<const FinalParticle> particles);
-
-/// The positions of the set bits, rising.
-[[nodiscard]] std::vector<int> members_of(unsigned bits);
+[[nodiscard]] std::vector<Cut> list_cuts(const Settings& settings, const std::vector<FinalParticle>& particles,
+                                         std::span<const DecayedParticle> decayed);
 
 }  // namespace ampforge::generator

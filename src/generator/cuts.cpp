@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "generator/partonic_frame.hpp"
+#include "kinematics/observables.hpp"
 
 namespace ampforge::generator {
 namespace {
@@ -46,13 +47,15 @@ class Judge {
   Mask operator()(const Cut& cut) const {
     const std::vector<int> members = members_of(cut.members);
     switch (cut.observable) {
-      case Observable::pt: return inside(pt_squared(total(members)), cut, its_square);
-      case Observable::mass: return inside(mass_squared(total(members)), cut, its_square);
-      case Observable::mass_veto: return !inside(mass_squared(total(members)), cut, its_square);
+      case Observable::pt: return inside(pt_squared(summed(p_, cut.members)), cut, its_square);
+      case Observable::mass: return inside(mass_squared(summed(p_, cut.members)), cut, its_square);
+      case Observable::mass_veto: return !inside(mass_squared(summed(p_, cut.members)), cut, its_square);
       case Observable::energy: return inside(PartonicFrame(p_).energy(p_[members[0]]), cut, itself);
       case Observable::rapidity:
         return inside(square(light_cone(members[0])), cut, its_boost, mt_squared(members[0]));
       case Observable::delta_r: return inside(delta_r_squared(members[0], members[1], cut), cut, its_square);
+      case Observable::kt: return inside(kt_squared(p_[members[0]], p_[members[1]]), cut, its_square);
+      case Observable::durham: return inside(durham_squared(members[0], members[1]), cut, its_square);
       case Observable::ranked_pt:
       case Observable::ranked_pt_or: return inside(by_pt(members)[cut.rank - 1].pt_squared, cut, its_square);
       case Observable::summed_pt: return inside(summed_pt(members, cut.rank), cut, itself);
@@ -68,12 +71,6 @@ class Judge {
     Real pt_squared, pz;
     Real boost;  ///< exp(2 |y|)
   };
-
-  [[nodiscard]] FourVector total(const std::vector<int>& members) const {
-    FourVector sum{};
-    for (const int i : members) sum = sum + p_[i];
-    return sum;
-  }
 
   [[nodiscard]] Real mt_squared(int i) const { return pt_squared(p_[i]) + masses_[i] * masses_[i]; }
   /// mT exp(|y|), which unlike E - |pz| loses no digits.
@@ -96,6 +93,17 @@ class Judge {
     const Real cos_dphi = along * (1 / sqrt(pt_squared(a))) * (1 / sqrt(pt_squared(b)));
     const Real cosh_dy = (a.e * b.e - a.z * b.z) * (1 / sqrt(mt_squared(i))) * (1 / sqrt(mt_squared(j)));
     return angle_squared(min(1 - cos_dphi, limit), limit) - angle_squared(max(1 - cosh_dy, -limit), limit);
+  }
+
+  [[nodiscard]] static Real kt_squared(const FourVector& a, const FourVector& b) {
+    return min(pt_squared(a), pt_squared(b)) * kinematics::delta_r_squared(a, b);
+  }
+
+  [[nodiscard]] Real durham_squared(int i, int j) const {
+    const PartonicFrame frame(p_);
+    const FourVector a{frame.energy(p_[i]), p_[i].x, p_[i].y, frame.pz(p_[i])};
+    const FourVector b{frame.energy(p_[j]), p_[j].x, p_[j].y, frame.pz(p_[j])};
+    return 2 * square(min(a.e, b.e)) * (1 - spatial_dot(a, b) / sqrt(spatial_dot(a, a) * spatial_dot(b, b)));
   }
 
   /// By falling pT, through a sorting network.
@@ -139,15 +147,18 @@ class Judge {
 
 }  // namespace
 
-Cuts::Cuts(const Settings& settings, const std::vector<FinalParticle>& particles)
-    : cuts_(list_cuts(settings, particles)) {
+Cuts::Cuts(const Settings& settings, const std::vector<FinalParticle>& particles, const std::vector<DecayedParticle>& decayed)
+    : cuts_(list_cuts(settings, particles, decayed)), isolation_(settings, particles), lund_(settings, particles) {
+  if (!settings.custom_cut.empty())
+    custom_.emplace(settings.custom_cut, Expression::Kind::truth, settings.maxjetflavor, particles, decayed);
   for (const FinalParticle& particle : particles) masses_.push_back(std::abs(particle.mass));
 }
 
 Mask Cuts::pass(std::span<const FourVector> laboratory_final_momenta) const {
   AMPFORGE_EXPECT(laboratory_final_momenta.size() == masses_.size());
   const Judge judge(laboratory_final_momenta, masses_);
-  Mask all = true;
+  Mask all = isolation_.pass(laboratory_final_momenta) & lund_.pass(laboratory_final_momenta);
+  if (custom_) all &= custom_->truth(laboratory_final_momenta);
   Mask one = std::ranges::find(cuts_, Observable::ranked_pt_or, &Cut::observable) == cuts_.end();
   for (const Cut& cut : cuts_) {
     if (cut.observable == Observable::ranked_pt_or) {
@@ -157,16 +168,6 @@ Mask Cuts::pass(std::span<const FourVector> laboratory_final_momenta) const {
     }
   }
   return all & one;
-}
-
-bool Cuts::symmetric_in(int i, int j) const {
-  const unsigned pair = 1U << i | 1U << j;
-  std::vector<Cut> swapped = cuts_;
-  for (Cut& cut : swapped) {
-    if ((cut.members & pair) != 0 && (cut.members & pair) != pair) cut.members ^= pair;
-  }
-  std::ranges::sort(swapped, std::less<>{});
-  return masses_[i] == masses_[j] && swapped == cuts_;
 }
 
 }  // namespace ampforge::generator

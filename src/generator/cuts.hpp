@@ -1,9 +1,13 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "generator/cut_list.hpp"
+#include "generator/expression.hpp"
+#include "generator/lund_cut.hpp"
+#include "generator/photon_isolation.hpp"
 #include "kinematics/four_vector.hpp"
 
 namespace ampforge::generator {
@@ -14,24 +18,20 @@ namespace ampforge::generator {
 /// i.
 class Cuts {
  public:
-  Cuts(const Settings& settings, const std::vector<FinalParticle>& particles);
+  Cuts(const Settings& settings, const std::vector<FinalParticle>& particles,
+ const std::vector<DecayedParticle>& decayed = {});
 
   [[nodiscard]] graph::Mask pass(std::span<const kinematics::FourVector> laboratory_final_momenta) const;
 
   [[nodiscard]] double min_pt(int i) const;
   /// In the partonic rest frame.
   [[nodiscard]] double min_energy(int i) const;
-  /// Absolute, in the laboratory; infinite without a cut.
-  [[nodiscard]] double max_rapidity(int i) const;
-  [[nodiscard]] double min_delta_r(int i, int j) const;
   [[nodiscard]] double min_mass_squared(unsigned subset) const;
   /// Infinite without a cut.
   [[nodiscard]] double max_mass_squared(unsigned subset) const;
   /// Infinite if the cuts plainly reject everything, as `xptj` does for a final state without jets.
   [[nodiscard]] double min_shat() const;
 
-  /// Whether swapping the momenta of two particles never changes `pass`.
-  [[nodiscard]] bool symmetric_in(int i, int j) const;
   [[nodiscard]] std::span<const double> masses() const { return masses_; }
 
   /// Equal cuts trace the same code, whatever the flavours.
@@ -49,6 +49,9 @@ class Cuts {
 
   std::vector<double> masses_;
   std::vector<Cut> cuts_;
+  PhotonIsolation isolation_;
+  LundCut lund_;
+  std::optional<Expression> custom_;
 };
 
 }  // namespace ampforge::generator

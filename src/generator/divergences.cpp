@@ -49,6 +49,8 @@ void refuse_hidden_divergences(const RunSetup& setup, std::string_view process, 
         "give it one in the param card",
         process, pole.mass);
   }
+  // xqcut is no part of the cuts, and screens the jets.
+  if (setup.settings.xqcut > 0) return;
   if (const auto pole = soft_divergence(setup.model, integrand.recursion(), integrand.channels(), cuts,
                                         integrand.beams())) {
     refuse_divergence(setup.model, process, integrand, *pole);

@@ -2,35 +2,22 @@
 
 #include <optional>
 
+#include "generator/cluster_table.hpp"
 #include "generator/compiled_matrix_element.hpp"
-#include "generator/pdf_table.hpp"
 #include "generator/phase_space.hpp"
-#include "process/subprocesses.hpp"
+#include "generator/treatment.hpp"
 #include "sampling/adaptive_sampler.hpp"
 
 namespace ampforge::generator {
 
-/// What all integrands of a run share.
-struct RunSetup {
-  const model::Model& model;
-  Settings settings;
-  amplitude::Precision precision;
-  bool t_channel_widths = false;
-  Beams beams;
-  std::optional<PdfSet> pdf_set;
-  std::optional<PdfTable> pdf;
-  backend::Target target = backend::Target::interpreter;
-  std::optional<backend::Batch> pdf_values;
-};
-
 /// One thread's buffers for a chunk of trials.
 struct Workspace {
-  /// Columns of `trials`. The sampler's cells follow the last.
-  enum Trial : std::uint8_t { factor, acceptance, member, shuffle, boost, scale, singular_pole, cells };
+  /// Columns of `trials`. The sampler's cells take several, and so does what only some integrands record.
+  enum Trial : std::uint8_t { factor, acceptance, member, shuffle, boost, scale, diagram, singular_pole, cells, record = cells + 6 };
   /// Columns of `weights`.
   enum Weight : std::uint8_t { weight, level, weight_columns };
 
-  Workspace(backend::Target target, int legs, std::size_t capacity);
+  Workspace(backend::Target target, int legs, int record_columns, std::size_t capacity);
 
   backend::Queue queue;
   backend::Batch counting;  ///< 0, 1, 2, ...
@@ -49,6 +36,8 @@ struct Workspace {
 /// is written.
 class Integrand {
  public:
+  static constexpr int phases = 256;
+
   /// Random streams are numbered by `phase`, then by the integrand's `index`.
   struct Trials {
     std::uint64_t first = 0;
@@ -56,9 +45,11 @@ class Integrand {
     int phase = 0;
   };
 
-  /// If `swapped`, the second beam takes the place of the first.
   Integrand(const RunSetup& setup, int index, int process, amplitude::MatrixElement matrix_element,
-            std::vector<process::Subprocess> members, Cuts cuts, bool swapped);
+            std::vector<process::Subprocess> members, Treatment treatment);
+
+  /// The last kernel of a trial, which is the same for all integrands.
+  [[nodiscard]] static graph::Kernel weight_kernel();
 
   void compile();
   /// The kernel that draws helicities and colours, which only an integrand with events needs.
@@ -79,14 +70,33 @@ class Integrand {
   [[nodiscard]] const std::vector<process::Subprocess>& members() const { return members_; }
   [[nodiscard]] const process::Recursion& recursion() const { return matrix_element_.recursion(); }
   [[nodiscard]] const amplitude::MatrixElementKernel& selection() const { return selection_->source(); }
-  [[nodiscard]] const Cuts& cuts() const { return cuts_; }
+  [[nodiscard]] const Cuts& cuts() const { return treatment_.cuts; }
+  /// The diagrams that `channels` and `cluster_table` were made from: those of the first member if the
+  /// clustering tells its flavours from the group's.
+  [[nodiscard]] const process::Recursion& channel_recursion() const { return own_recursion_ ? *own_recursion_ : recursion(); }
+  [[nodiscard]] const std::optional<ClusterTable>& cluster_table() const { return cluster_table_; }
+  /// With `me_frame`, the record starts with the momenta in the partonic rest frame.
+  [[nodiscard]] bool records_momenta() const { return treatment_.frame != 0; }
+  /// With MLM merging, it goes on with the outcome, and then the name and scale of each vertex.
+  [[nodiscard]] int history_column() const { return Workspace::record + (records_momenta() ? 4 * legs() : 0); }
+  [[nodiscard]] int record_columns() const;
+  [[nodiscard]] int legs() const { return static_cast<int>(recursion().legs.size()); }
+  /// The number of its random stream for one phase.
+  [[nodiscard]] int stream(int phase) const { return index_ * phases + phase; }
   /// In the order of the incoming legs.
   [[nodiscard]] const Beams& beams() const { return beams_; }
   /// Arithmetic operations for one trial.
   [[nodiscard]] double cost() const { return cost_; }
 
  private:
+  class Tracer;
+  enum Table : std::uint8_t { sampler_table, channel_table, pdf_table, clustering_table, flavour_table };
+  enum Parameter : std::uint8_t { seed_low, seed_high, stream_number, first_trial, parameters };
+
   [[nodiscard]] graph::Kernel trace_trial() const;
+  /// By member and ladder line, the place of that line's flavour in the PDF table.
+  [[nodiscard]] std::vector<double> ladder_flavours() const;
+  [[nodiscard]] amplitude::Options options() const;
 
   void launch(Workspace& workspace, const backend::Batch& numbers, const Trials& trials,
               const CompiledMatrixElement& matrix_element) const;
@@ -96,15 +106,16 @@ class Integrand {
   int process_;
   amplitude::MatrixElement matrix_element_;
   std::vector<process::Subprocess> members_;
-  Cuts cuts_;
-  bool swapped_;
+  Treatment treatment_;
+  std::optional<process::Recursion> own_recursion_;
   Beams beams_;
   Channels channels_;
   PhaseSpace phase_space_;
   sampling::AdaptiveSampler sampler_;
+  std::optional<ClusterTable> cluster_table_;
   double cost_ = 0;
-  std::optional<backend::Batch> sampler_table_, channel_table_;
-  std::shared_ptr<const backend::Program> trial_program_, weight_program_;
+  std::optional<backend::Batch> sampler_values_, channel_values_, cluster_values_, flavour_values_;
+  std::shared_ptr<const backend::Program> trial_program_;
   std::optional<CompiledMatrixElement> summed_, selection_;
 };
 

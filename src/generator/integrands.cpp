@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
 #include <cmath>
 #include <set>
 
 #include "core/error.hpp"
 #include "device/threads.hpp"
+#include "generator/cluster_scales.hpp"
 #include "generator/divergences.hpp"
 #include "generator/scales.hpp"
 #include "process/diagrams.hpp"
@@ -16,27 +16,10 @@
 namespace ampforge::generator {
 namespace {
 
-Cuts cuts_of(const RunSetup& setup, const process::Subprocess& member, int incoming) {
-  std::vector<FinalParticle> finals;
-  for (const int index : std::span(member.particles).subspan(incoming)) {
-    const model::Particle& particle = setup.model.particles[index];
-    finals.push_back({particle.pdg, std::abs(setup.model.value(particle.mass))});
-  }
-  return {setup.settings, finals};
-}
-
 bool has_phase_space(const Beams& beams, const Cuts& cuts) {
   const double s = beams.energy() * beams.energy();
   const double highest = cuts.max_mass_squared((1U << cuts.masses().size()) - 1);
   return cuts.min_shat() < s && (beams.hadrons() > 0 ? cuts.min_shat() : s) <= highest;
-}
-
-/// Whether turning an event round gives one of equal weight with the beams' partons exchanged.
-bool is_symmetric(const RunSetup& setup) {
-  const Settings& settings = setup.settings;
-  return setup.beams.sides[0] == setup.beams.sides[1] &&
-         settings.fixed_fac_scale1 == settings.fixed_fac_scale2 &&
-         (!settings.fixed_fac_scale1 || settings.dsqrt_q2fact1 == settings.dsqrt_q2fact2);
 }
 
 }  // namespace
@@ -86,21 +69,20 @@ void Integrands::compile(std::string_view device) {
       backend::choose_target(device, static_cast<double>(setup_.settings.nevents) * trials_per_event *
                                          (dearest + trial_operations) / start_ups);
   if (setup_.pdf) setup_.pdf_values.emplace(backend::Queue(setup_.target), setup_.pdf->values());
+  setup_.weight_program = backend::compile(Integrand::weight_kernel(), setup_.target);
   device::parallel_for(size(), [this](std::size_t index) { integrands_[index].compile(); });
 }
 
 void Integrands::add_group(const process::Group& group) {
   struct Part {
-    Cuts cuts;
-    bool swapped;
+    Treatment treatment;
     std::vector<process::Subprocess> members;
   };
   std::vector<Part> parts;
   for (const process::Subprocess& member : group.members) {
-    Part own{cuts_of(setup_, member, group.recursion.incoming()), member.mirrored() && !is_symmetric(setup_)};
-    if (!has_phase_space(setup_.beams, own.cuts)) continue;
-    auto part = std::ranges::find_if(
-        parts, [&](const Part& other) { return other.cuts == own.cuts && other.swapped == own.swapped; });
+    Part own{treatment_of(setup_, group.recursion, member)};
+    if (!has_phase_space(setup_.beams, own.treatment.cuts)) continue;
+    auto part = std::ranges::find(parts, own.treatment, &Part::treatment);
     if (part == parts.end()) part = parts.insert(part, std::move(own));
     part->members.push_back(member);
   }
@@ -117,7 +99,8 @@ void Integrands::add_group(const process::Group& group) {
   const amplitude::MatrixElement matrix_element(setup_.model, group.recursion);
   for (Part& part : parts) {
     integrands_.emplace_back(setup_, static_cast<int>(size()), group.number, matrix_element,
-                             std::move(part.members), std::move(part.cuts), part.swapped);
+                             std::move(part.members), std::move(part.treatment));
+    record_columns_ = std::max(record_columns_, integrands_.back().record_columns());
   }
 }
 
@@ -129,16 +112,26 @@ void Integrands::prepare_densities() {
   for (const Integrand& integrand : integrands_) {
     const auto [lowest, highest] = scale_bounds(setup_.settings, integrand.cuts(), energy);
     reach = {std::min(reach.x_min, integrand.cuts().min_shat() / (energy * energy)),
-             std::min({reach.q_min, lowest.mu_f1.literal(), lowest.mu_f2.literal()}),
-             std::max({reach.q_max, highest.mu_f1.literal(), highest.mu_f2.literal()}),
+             std::min({reach.q_min, lowest.mu_f[0].literal(), lowest.mu_f[1].literal()}),
+             std::max({reach.q_max, highest.mu_f[0].literal(), highest.mu_f[1].literal()}),
              std::min(reach.mu_r_min, lowest.mu_r.literal())};
     for (const process::Subprocess& member : integrand.members()) {
       for (int leg = 0; leg < 2; ++leg) {
         const Beam& beam = setup_.beams.sides[member.positions[leg]];
-        const model::Particle& parton = setup_.model.particles[member.particles[leg]];
-        if (beam.hadron) pdgs.insert(beam.pdg > 0 ? parton.pdg : setup_.model.particles[parton.anti].pdg);
+        if (beam.hadron) pdgs.insert(code_in_proton(setup_.model, beam, member.particles[leg]));
       }
     }
+  }
+  const Settings& settings = setup_.settings;
+  if (needs_clustering(settings) && (settings.clusters_scale() || settings.ickkw > 0)) {
+    reach.q_min = std::min(reach.q_min, least_clustered_scale);
+    reach.mu_r_min = 0;
+  }
+  if (settings.ickkw > 0) {
+    // The core of a clustered event has at least 1 GeV.
+    reach.x_min = std::min(reach.x_min, 1 / (energy * energy));
+    reach.q_min /= std::max(settings.scalefact, 1.0);
+    for (int quark = -settings.maxjetflavor; quark <= settings.maxjetflavor; ++quark) pdgs.insert(quark == 0 ? 21 : quark);
   }
   setup_.pdf.emplace(*setup_.pdf_set, std::vector(pdgs.begin(), pdgs.end()), reach);
 }
@@ -159,7 +152,7 @@ std::vector<Integrands::Chunk> Integrands::chunks(const std::vector<Integrand::T
 
 Workspace& Integrands::workspace() {
   std::optional<Workspace>& own = workspaces_[device::thread_index()];
-  if (!own) own.emplace(setup_.target, static_cast<int>(most_legs_), chunk_size());
+  if (!own) own.emplace(setup_.target, static_cast<int>(most_legs_), record_columns_, chunk_size());
   return *own;
 }
 
@@ -182,6 +175,11 @@ Workspace& Integrands::evaluate(const Chunk& chunk, double factor) {
   std::vector<double> momenta(4 * integrand.recursion().legs.size());
   for (int column = 0; column < std::ssize(momenta); ++column)
     momenta[column] = own.points.column(column)[bad];
+  const double scale = std::min(own.trials.column(Workspace::scale)[bad], own.points.column(amplitude::Columns{integrand.legs()}.scale())[bad]);
+  if (!setup_.settings.custom_scale.empty() && !(scale > 0)) {
+    throw InputError("custom_scale is {} for an event of '{}'; it must be positive wherever the cuts pass", scale,
+                     describe(setup_.model, integrand.recursion().legs));
+  }
   throw RunError(
       "a weight of '{}' is {}, so no result can be trusted; check the param card and the cuts. The momenta "
       "were: {}",

@@ -56,6 +56,7 @@ class Integrands {
   RunSetup setup_;
   std::string process_;
   std::size_t most_legs_ = 0;
+  int record_columns_ = 0;
   std::deque<Integrand> integrands_;
   std::vector<std::optional<Workspace>> workspaces_;
 };

@@ -130,19 +130,22 @@ void PdfTable::pack_densities(const PdfSet& set, std::span<const std::size_t> co
   }
 }
 
-Real PdfTable::interpolate(const Table& table, const Real& x, const Real& q2, int slot) const {
+Real PdfTable::interpolate(const Table& table, const Real& x, const Real& q2, const Real& slot) const {
   const LogAxis::Place in_x = x_axis_.locate(table, x);
   const LogAxis::Place in_q2 = q2_powers_ == 1 ? LogAxis::Place{} : q2_axis_.locate(table, q2);
+  // Fixed flavours share the address of their row.
+  const int column = slot.is_literal() ? static_cast<int>(slot.literal()) * q2_powers_ * 4 : 0;
+  const Real offset = slot.is_literal() ? density_offset_ : density_offset_ + slot * (q2_powers_ * 4);
   const Table::Row row = table.row(in_q2.cell * x_axis_.size() + in_x.cell, q2_axis_.size() * x_axis_.size(),
-                                   static_cast<int>(packed_.size()) * q2_powers_ * 4, density_offset_);
+                                   static_cast<int>(packed_.size()) * q2_powers_ * 4, offset);
   Real sum = 0;
   for (int power = q2_powers_ - 1; power >= 0; --power) {
-    sum = sum * in_q2.distance + polynomial(row, (slot * q2_powers_ + power) * 4, 4, in_x.distance);
+    sum = sum * in_q2.distance + polynomial(row, column + power * 4, 4, in_x.distance);
   }
   return sum;
 }
 
-Real PdfTable::continued(const Table& table, const Real& x, const Real& q2, int slot) const {
+Real PdfTable::continued(const Table& table, const Real& x, const Real& q2, const Real& slot) const {
   const graph::Mask too_high = above_q2_ ? q2 > q2_last_ : false;
   // Either extrapolation in Q^2 needs one more point inside the grid.
   const Real probe = select(below_q2_ ? too_high : true, q2_before_last_, probe_above_q2_min * q2_first_);
@@ -170,16 +173,20 @@ std::vector<Real> PdfTable::xfx(const Table& table, const Real& x, const Real& q
                                 std::span<const int> pdgs) const {
   std::vector<Real> densities;
   for (const int pdg : pdgs) {
-    const auto found = std::ranges::find(packed_, canonical(pdg));
-    if (found == packed_.end()) {
-      AMPFORGE_EXPECT(std::ranges::find(absent_, canonical(pdg)) != absent_.end());
-      densities.emplace_back();
-      continue;
-    }
-    const Real value = continued(table, x, q2, static_cast<int>(found - packed_.begin()));
-    densities.push_back(force_positive_ == 0 ? value : max(force_positive_ == 1 ? 0 : 1e-10, value));
+    AMPFORGE_EXPECT(slot_of(pdg) >= 0 || std::ranges::find(absent_, canonical(pdg)) != absent_.end());
+    densities.push_back(slot_of(pdg) < 0 ? 0 : xfx_in_slot(table, x, q2, slot_of(pdg)));
   }
   return densities;
+}
+
+int PdfTable::slot_of(int pdg) const {
+  const auto found = std::ranges::find(packed_, canonical(pdg));
+  return found == packed_.end() ? -1 : static_cast<int>(found - packed_.begin());
+}
+
+Real PdfTable::xfx_in_slot(const Table& table, const Real& x, const Real& q2, const Real& slot) const {
+  const Real value = continued(table, x, q2, clamp(slot, 0, static_cast<double>(packed_.size() - 1)));
+  return select(slot < 0, 0, force_positive_ == 0 ? value : max(force_positive_ == 1 ? 0 : 1e-10, value));
 }
 
 Real PdfTable::alpha_s(const Table& table, const Real& q2) const {

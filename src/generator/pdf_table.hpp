@@ -34,6 +34,12 @@ class PdfTable {
   [[nodiscard]] std::vector<graph::Real> xfx(const graph::Table& table, const graph::Real& x,
                                              const graph::Real& q2, std::span<const int> pdgs) const;
 
+  /// A flavour's place in the table, or -1 if it was not asked for or the set lacks it.
+  [[nodiscard]] int slot_of(int pdg) const;
+  /// The same as `xfx` for a flavour that differs between events.
+  [[nodiscard]] graph::Real xfx_in_slot(const graph::Table& table, const graph::Real& x, const graph::Real& q2,
+                                        const graph::Real& slot) const;
+
   /// A literal for a literal `q2`, which may lie outside the reach.
   [[nodiscard]] graph::Real alpha_s(const graph::Table& table, const graph::Real& q2) const;
 
@@ -41,9 +47,9 @@ class PdfTable {
   void pack_alpha_s(const AlphaSKnots& knots);
   void pack_densities(const PdfSet& set, std::span<const std::size_t> columns, double single_q2);
   [[nodiscard]] graph::Real interpolate(const graph::Table& table, const graph::Real& x,
-                                        const graph::Real& q2, int slot) const;
+                                        const graph::Real& q2, const graph::Real& slot) const;
   [[nodiscard]] graph::Real continued(const graph::Table& table, const graph::Real& x, const graph::Real& q2,
-                                      int slot) const;
+                                      const graph::Real& slot) const;
 
   std::vector<double> values_;
 

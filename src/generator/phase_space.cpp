@@ -71,7 +71,7 @@ void PhaseSpace::add_branching(const Channels& channels, const Channel& channel,
     double threshold = 0;
     for (std::size_t i = 0; i < masses_.size(); ++i) threshold += (system >> i & 1U) * masses_[i];
     if (reached && resonance.mass > threshold) {
-      row[mass_width] = resonance.mass * resonance.width;
+      row[mass_width] = resonance.mass * std::max(resonance.width, resonance.veto);
     } else if (row[pole] < row[highest]) {
       row[softening] = unscreened * hard + resonance.mass * resonance.width;
       row[knee] = hard;

@@ -23,6 +23,7 @@ class PoleWeights {
   const Channels& channels_;
   graph::Real shat_;
   std::vector<graph::Real> distances_;  ///< |q^2 - M^2 + i M Gamma| [GeV^2]
+  std::vector<graph::Mask> vetoed_;
 };
 
 }  // namespace ampforge::generator

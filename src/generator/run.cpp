@@ -85,15 +85,16 @@ std::vector<std::string> prepare_settings(const model::Model& model, RunRequest&
   return notes;
 }
 
-RunSetup setup_of(const model::Model& model, const RunRequest& request) {
-  return {model, request.settings, request.precision, !request.zerowidth_tchannel};
+RunSetup setup_of(const model::Model& model, const std::optional<model::Model>& widened, const RunRequest& request) {
+  return {widened ? *widened : model, model, request.settings, request.precision, !request.zerowidth_tchannel};
 }
 
 }  // namespace
 
 void check_run(const model::Model& model, RunRequest request) {
   prepare_settings(model, request);
-  const Integrands integrands(setup_of(model, request), request.processes);
+  const auto widened = with_resolvable_widths(model, request.processes, request.settings);
+  const Integrands integrands(setup_of(model, widened, request), request.processes);
 }
 
 RunResult run(const model::Model& model, RunRequest request, const Progress& progress,
@@ -106,7 +107,8 @@ RunResult run(const model::Model& model, RunRequest request, const Progress& pro
   std::optional<io::LheWriter> writer;
   if (request.output) writer.emplace(*request.output);
 
-  Integrands integrands(setup_of(model, request), request.processes);
+  const auto widened = with_resolvable_widths(model, request.processes, settings);
+  Integrands integrands(setup_of(model, widened, request), request.processes);
   integrands.compile(request.device);
   const RunSetup& setup = integrands.setup();
   note(summary(integrands));
@@ -120,11 +122,12 @@ RunResult run(const model::Model& model, RunRequest request, const Progress& pro
   std::vector<io::HeaderBlock> header = header_of(setup, request, integral);
   if (writer) {
     writer->begin(header, run_info(setup, integral, processes));
+    EventMaker maker(integrands);
     double written = 0;
     unweighter.deliver(integral.sample, std::max<std::size_t>(1U << 15U, 2 * integrands.chunk_size()),
                        [&](std::span<const sampling::Candidate> accepted) {
                          progress("writing", written / static_cast<double>(events));
-                         writer->write(make_events(integrands, accepted, common_weight(settings, integral)));
+                         writer->write(maker.make(accepted, common_weight(settings, integral)));
                          written += static_cast<double>(accepted.size());
                        });
     writer->commit();

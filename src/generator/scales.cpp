@@ -15,16 +15,16 @@ using kinematics::FourVector;
 enum Choice { summed_et = 1, summed_mt = 2, half_summed_mt = 3 };
 
 bool sums_over_particles(const Settings& settings) {
-  return settings.dynamical_scale_choice >= summed_et && settings.dynamical_scale_choice <= half_summed_mt;
+  return settings.custom_scale.empty() && settings.dynamical_scale_choice >= summed_et && settings.dynamical_scale_choice <= half_summed_mt;
 }
 
-/// `measure` is the sum over the particles, or else sqrt(shat).
+/// `measure` is the sum over the particles, the user's expression, or else sqrt(shat).
 Scales scales_from(const Settings& settings, const Real& measure) {
-  const Real dynamic =
-      measure * settings.scalefact * (settings.dynamical_scale_choice == half_summed_mt ? 0.5 : 1);
+  const bool halved = sums_over_particles(settings) && settings.dynamical_scale_choice == half_summed_mt;
+  const Real dynamic = measure * settings.scalefact * (halved ? 0.5 : 1);
   return {settings.fixed_ren_scale ? settings.scale : dynamic,
-          settings.fixed_fac_scale1 ? settings.dsqrt_q2fact1 : dynamic,
-          settings.fixed_fac_scale2 ? settings.dsqrt_q2fact2 : dynamic};
+          {settings.fixed_fac_scale1 ? settings.dsqrt_q2fact1 : dynamic,
+          settings.fixed_fac_scale2 ? settings.dsqrt_q2fact2 : dynamic}};
 }
 
 /// E sin(theta), in the partonic rest frame as MadGraph has it.
@@ -36,8 +36,9 @@ Real transverse_energy(const FourVector& p, const PartonicFrame& frame) {
 }  // namespace
 
 Scales event_scales(const Settings& settings, std::span<const FourVector> laboratory_final_momenta,
-                    std::span<const double> masses) {
+                    std::span<const double> masses, const std::optional<Expression>& custom) {
   AMPFORGE_EXPECT(laboratory_final_momenta.size() == masses.size());
+  if (custom) return scales_from(settings, custom->number(laboratory_final_momenta));
   const PartonicFrame frame(laboratory_final_momenta);
   if (!sums_over_particles(settings)) return scales_from(settings, frame.sqrt_shat());
   Real sum = 0;
@@ -50,6 +51,7 @@ Scales event_scales(const Settings& settings, std::span<const FourVector> labora
 }
 
 ScaleBounds scale_bounds(const Settings& settings, const Cuts& cuts, double max_sqrt_shat) {
+  if (!settings.custom_scale.empty()) return {scales_from(settings, 0), scales_from(settings, INFINITY)};
   const std::span<const double> masses = cuts.masses();
   double least = std::sqrt(cuts.min_shat());
   if (sums_over_particles(settings)) {

@@ -186,6 +186,8 @@ constexpr SettingRow isolation[] = {
 
 constexpr SettingRow decays[] = {
     {"bwcutoff", &Settings::bwcutoff, "A resonance is on shell within this many widths of its mass", tiny},
+    {"small_width_treatment", &Settings::small_width_treatment,
+     "A decay chain's resonance is at least this share of its mass wide; the cross section is that of its true width", 0, 0.1},
     {"cut_decays", &Settings::cut_decays,
      "Apply the cuts on single particles and pairs to the products of a decay chain"},
 };
@@ -245,7 +247,6 @@ constexpr SettingRow inert[] = {
     {"survey_splitting", Inert{}, integration},
     {"survey_nchannel_per_job", Inert{}, integration},
     {"refine_evt_by_job", Inert{}, integration},
-    {"small_width_treatment", Inert{}, integration},
     {"issgridfile", Inert{}, integration},
     {"hel_recycling", Inert{}, fortran},
     {"hel_filtering", Inert{}, fortran},

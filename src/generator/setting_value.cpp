@@ -79,7 +79,8 @@ void read(std::string_view text, const SettingRow& row, Whole& value) {
 }
 
 void read(std::string_view text, const SettingRow& row, std::string& value) {
-  std::string word = row.name == "pdf_set" ? std::string(unquoted(text)) : lowercase(unquoted(text));
+  const bool keeps_case = row.name == "pdf_set" || row.name.starts_with("custom_");
+  std::string word = keeps_case ? std::string(unquoted(text)) : lowercase(unquoted(text));
   if (row.name == "event_norm" && word != "average" && word != "sum" && word != "unity") {
     throw InputError("'{}' is none of average, sum and unity", text);
   }

@@ -1,9 +1,10 @@
 #include "generator/settings.hpp"
 
-#include <algorithm>
+#include <tuple>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "generator/expression.hpp"
 #include "generator/setting_table.hpp"
 #include "generator/setting_value.hpp"
 
@@ -71,17 +72,14 @@ void check_combinations(const Settings& settings) {
           "ktdurham needs a radius; set dparameter to a positive value");
   require(settings.ptgmin <= 0 || settings.r0gamma > 0, "r0gamma",
           "photon isolation needs a cone; set r0gamma to a positive value");
-  // TEMPORARY
-  const bool all_fixed = settings.fixed_ren_scale && settings.fixed_fac_scale1 && settings.fixed_fac_scale2;
-  require(settings.ickkw == 0 && settings.xqcut <= 0 && settings.xmtcentral <= 0 && settings.ktdurham <= 0 &&
-              settings.ptlund <= 0 && settings.ptgmin <= 0 && settings.polbeam1 == 0 &&
-              settings.polbeam2 == 0 && settings.time_of_flight < 0 &&
-              settings.me_frame == std::vector{1, 2} && settings.custom_cut.empty() &&
-              settings.custom_scale.empty() &&
-              (settings.dynamical_scale_choice > 0 || all_fixed || !settings.has_hadron_beam()),
-          "",
-          "merging, the clustering scale, isolation, polarisation, lifetimes and expressions are not "
-          "supported yet");
+  for (const auto& [name, text, kind] : {std::tuple{"custom_cut", settings.custom_cut, Expression::Kind::truth},
+                                         {"custom_scale", settings.custom_scale, Expression::Kind::number}}) {
+    try {
+      if (!text.empty()) static_cast<void>(Expression(text, kind, settings.maxjetflavor));
+    } catch (const InputError& error) {
+      throw InputError("{}{} '{:.200}': {}; see docs/expressions.md", place_of(settings, name), name, text, error.what());
+    }
+  }
 }
 
 }  // namespace

@@ -42,7 +42,7 @@ struct Settings {
   double ktdurham = -1, dparameter = 0.4, ptlund = -1;
   std::vector<int> pdgs_for_merging_cut{21, 1, 2, 3, 4, 5, 6};
 
-  double bwcutoff = 15;
+  double bwcutoff = 15, small_width_treatment = 1e-6;
   bool cut_decays = false;
 
   double ptgmin = 0, r0gamma = 0.4, xn = 1, epsgamma = 1;
@@ -87,6 +87,7 @@ struct Settings {
 
   [[nodiscard]] bool was_given(std::string_view name) const { return given.contains(name); }
   [[nodiscard]] bool has_hadron_beam() const { return lpp1 != 0 || lpp2 != 0; }
+  [[nodiscard]] bool clusters_scale() const { return dynamical_scale_choice == -1 && custom_scale.empty(); }
   [[nodiscard]] bool uses_built_in_pdf() const { return (lpp1 != 0 ? pdlabel1 : pdlabel2) == "nn23lo1"; }
 };
 

@@ -48,7 +48,7 @@ std::optional<Pole> soft_divergence(const model::Model& model, const process::Re
   const std::span masses = cuts.masses();
   const unsigned all = (1U << masses.size()) - 1;
   const auto incoming_mass = [&](int leg) {
-    return std::abs(model.value(model.particles[recursion.legs[leg].particle].mass));
+    return model.mass(recursion.legs[leg].particle);
   };
   const bool massless_pair = masses.size() == 2 && masses[0] + masses[1] == 0;
   for (int soft = 0; soft < std::ssize(masses); ++soft) {

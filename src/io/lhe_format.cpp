@@ -14,7 +14,7 @@ namespace {
 
 constexpr int digits = 11;
 constexpr std::size_t longest_word = 20;  // "-1.2345678901e-308" and a space.
-constexpr std::size_t longest_line = 13 * longest_word;
+constexpr std::size_t longest_line = 13 * longest_word;  // With room for a particle's cluster scale.
 
 char* put(char* out, std::string_view text) { return std::ranges::copy(text, out).out; }
 
@@ -55,6 +55,24 @@ char* put_line(char* out, Values... values) {
   return out;
 }
 
+/// In the form that MadEvent writes and Pythia reads.
+char* put_merging(char* out, const Event& event) {
+  const char* const start = out;
+  for (int i = 0; i < std::ssize(event.particles); ++i) {
+    if (event.particles[i].cluster_scale == 0) continue;
+    out = put(put(out, out == start ? "<scales pt_clust_" : " pt_clust_"), i + 1) - 1;
+    out = put(put(put(out, "=\""), event.particles[i].cluster_scale) - 1, "\"");
+  }
+  if (out != start) out = put(out, "></scales>\n");
+  if (event.clustering.empty()) return out;
+  out = put(out, "<clustering>\n");
+  for (const ClusterStep& step : event.clustering) {
+    out = put(put(put(out, "<clus scale=\""), step.scale) - 1, "\">");
+    out = put(put_line(out, step.first, step.second, step.recoiler, -1) - 1, "</clus>\n");
+  }
+  return put(out, "</clustering>\n");
+}
+
 /// With '?' for each byte that is no part of a UTF-8 character, or a control character that XML forbids.
 std::string valid_characters(std::string text) {
   const auto& utf8 = std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
@@ -73,19 +91,18 @@ std::string valid_characters(std::string text) {
 
 std::string format_events(std::span<const Event> events) {
   std::size_t lines = 0;
-  for (const Event& event : events) lines += 1 + event.particles.size();
+  for (const Event& event : events) lines += 2 + event.particles.size() + event.clustering.size();
   std::string text(lines * longest_line, '\0');
   char* out = text.data();
   for (const Event& event : events) {
     out = put_line(put(out, "<event>\n"), static_cast<int>(event.particles.size()), event.process,
                    event.weight, event.scale, event.alpha_qed, event.alpha_s);
     for (const EventParticle& p : event.particles) {
-      constexpr int lifetime = 0;
       out =
           put_line(out, p.pdg, p.status, p.mothers[0], p.mothers[1], p.colour[0], p.colour[1], p.momentum[1],
-                   p.momentum[2], p.momentum[3], p.momentum[0], p.mass, lifetime, p.helicity);
+                   p.momentum[2], p.momentum[3], p.momentum[0], p.mass, p.lifetime, p.helicity);
     }
-    out = put(out, "</event>\n");
+    out = put(put_merging(out, event), "</event>\n");
   }
   return {text.data(), out};
 }

@@ -159,15 +159,10 @@ TEST(Cuts, DeltaRIsExactAtAnySize) {
   }
 }
 
-TEST(Cuts, EqualityAndSymmetryIgnoreFlavoursThatCutsDoNotTell) {
+TEST(Cuts, EqualityIgnoresFlavoursThatCutsDoNotTell) {
   const Settings defaults;
   EXPECT_TRUE(Cuts(defaults, {top, antitop, gluon}) == Cuts(defaults, {top, antitop, up}));
   EXPECT_FALSE(Cuts(defaults, {top, gluon}) == Cuts(defaults, {top, photon}));
-  const Cuts cuts(only("ptj=20 drjj=0.4 ptl=10 drjl=0.4 mmll=50"), {gluon, up, electron, positron, antimuon});
-  EXPECT_TRUE(cuts.symmetric_in(0, 1));
-  EXPECT_TRUE(cuts.symmetric_in(2, 3));
-  EXPECT_FALSE(cuts.symmetric_in(3, 4));
-  EXPECT_FALSE(cuts.symmetric_in(1, 2));
 }
 
 TEST(Cuts, BoundsAreTightInPlainCases) {
@@ -290,8 +285,8 @@ TEST(Scales, FollowTheirDefinitions) {
         only(fmt::format("dynamical_scale_choice={} scalefact=3 fixed_fac_scale2=T dsqrt_q2fact2=7", choice)),
         p, masses);
     EXPECT_NEAR(scales.mu_r.literal(), 3 * value, 1e-9);
-    EXPECT_NEAR(scales.mu_f1.literal(), 3 * value, 1e-9);
-    EXPECT_EQ(scales.mu_f2.literal(), 7);
+    EXPECT_NEAR(scales.mu_f[0].literal(), 3 * value, 1e-9);
+    EXPECT_EQ(scales.mu_f[1].literal(), 7);
   }
 }
 
