@@ -41,7 +41,8 @@ Beams make_beams(const model::Model& model, const process::Definition& definitio
     const std::vector<int>& label = definition.initial[side];
     const int lpp = side == 0 ? settings.lpp1 : settings.lpp2;
     const double energy = side == 0 ? settings.ebeam1 : settings.ebeam2;
-    const double polarisation = beams.is_decay ? 0 : (side == 0 ? settings.polbeam1 : settings.polbeam2) / 100;
+    const double polarisation =
+        beams.is_decay ? 0 : (side == 0 ? settings.polbeam1 : settings.polbeam2) / 100;
     const bool fixed_scale = side == 0 ? settings.fixed_fac_scale1 : settings.fixed_fac_scale2;
     if (lpp != 0) {
       for (const int particle : label) {
@@ -64,10 +65,13 @@ Beams make_beams(const model::Model& model, const process::Definition& definitio
                        particle.name);
     }
     if (polarisation != 0 && particle.spin != 2 && (particle.spin == 1 || mass > 0)) {
-      throw InputError("polbeam{} needs a particle with two helicities, which {} is not; choose its helicity in the process, as in {}{{0}}",
-                       side + 1, particle.name, particle.name);
+      throw InputError(
+          "polbeam{} needs a particle with two helicities, which {} is not; choose its helicity in the "
+          "process, as in {}{{0}}",
+          side + 1, particle.name, particle.name);
     }
-    beams.sides[side] = {particle.pdg, beams.is_decay ? mass : energy, mass, false, polarisation, fixed_scale};
+    beams.sides[side] = {particle.pdg, beams.is_decay ? mass : energy, mass, false, polarisation,
+                         fixed_scale};
   }
   return beams;
 }

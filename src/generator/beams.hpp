@@ -12,7 +12,7 @@ struct Beam {
   double energy = 0;  ///< [GeV]
   double mass = 0;    ///< [GeV]; hadrons count as massless.
   bool hadron = false;
-  double polarisation = 0;  ///< From -1, left-handed, to 1.
+  double polarisation = 0;   ///< From -1, left-handed, to 1.
   bool fixed_scale = false;  ///< Its factorisation scale is.
 
   bool operator==(const Beam&) const = default;

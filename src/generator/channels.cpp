@@ -11,16 +11,18 @@ namespace {
 
 using PoleSet = std::vector<Pole>;
 
-std::map<PoleSet, std::vector<Graph>> graphs_by_poles(const model::Model& model, const process::Recursion& recursion,
-                                                      double bwcutoff) {
+std::map<PoleSet, std::vector<Graph>> graphs_by_poles(const model::Model& model,
+                                                      const process::Recursion& recursion, double bwcutoff) {
   std::map<PoleSet, std::vector<Graph>> graphs;
   for (const process::Diagram& diagram : list_diagrams(recursion)) {
     Graph graph(model, recursion, diagram);
     PoleSet poles;
     for (const auto& [legs, particle] : graph.lines) {
       const bool t_channel = recursion.is_t_channel(legs);
-      Pole& pole = poles.emplace_back(Pole{legs >> recursion.incoming(), t_channel, model.mass(particle), t_channel ? 0 : model.width(particle)});
-      if (pole.width < 0.1 * pole.mass && std::ranges::count(recursion.vetoed, process::Resonance{legs, particle}) > 0)
+      Pole& pole = poles.emplace_back(Pole{legs >> recursion.incoming(), t_channel, model.mass(particle),
+                                           t_channel ? 0 : model.width(particle)});
+      if (pole.width < 0.1 * pole.mass &&
+          std::ranges::count(recursion.vetoed, process::Resonance{legs, particle}) > 0)
         pole.veto = bwcutoff * pole.width;
     }
     std::ranges::sort(poles);
@@ -116,7 +118,8 @@ class TreeBuilder {
 
 }  // namespace
 
-Channels::Channels(const model::Model& model, const process::Recursion& recursion, double bwcutoff, process::Subset marked) {
+Channels::Channels(const model::Model& model, const process::Recursion& recursion, double bwcutoff,
+                   process::Subset marked) {
   std::map<PoleSet, std::vector<Graph>> all = graphs_by_poles(model, recursion, bwcutoff);
   std::set<PoleSet> sets;
   for (const auto& entry : all) sets.insert(sets.end(), entry.first);

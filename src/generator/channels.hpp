@@ -31,15 +31,16 @@ struct Channel {
   std::vector<int> poles;
   std::vector<Branching> branchings;  ///< Parts come before the systems that hold them.
   int copies = 1;                     ///< Channels that it stands for, by exchange of identical particles.
-  std::vector<int> graphs;  ///< Those with exactly these poles.
-  double weight = 1;  ///< For their couplings.
+  std::vector<int> graphs;            ///< Those with exactly these poles.
+  double weight = 1;                  ///< For their couplings.
 };
 
 /// The channels of a subprocess: one for each set of poles that some diagram has and that is part of no
 /// other.
 struct Channels {
   /// Identical particles are told apart if only one is among the `marked` legs.
-  Channels(const model::Model& model, const process::Recursion& recursion, double bwcutoff = 0, process::Subset marked = 0);
+  Channels(const model::Model& model, const process::Recursion& recursion, double bwcutoff = 0,
+           process::Subset marked = 0);
 
   struct Weighted {
     std::vector<int> poles;
@@ -47,8 +48,8 @@ struct Channels {
   };
 
   std::vector<Pole> poles;
-  std::vector<Weighted> pole_sets;  ///< Of all channels, copies included.
-  std::vector<Graph> graphs;  ///< The diagrams that have one of those sets.
+  std::vector<Weighted> pole_sets;   ///< Of all channels, copies included.
+  std::vector<Graph> graphs;         ///< The diagrams that have one of those sets.
   process::Subset exchangeable = 0;  ///< The legs that are identical to the leg before.
   std::vector<Channel> sampled;
 };

@@ -41,7 +41,8 @@ class HistoryReader {
       if (leg >= 2) branch.carriers[0] = leg;
     }
     for (const Merge& merge : merges) {
-      const auto line = std::ranges::find(graph, (merge.legs() & 2U) == 0 ? merge.legs() : all ^ merge.legs(), &Line::legs);
+      const auto line =
+          std::ranges::find(graph, (merge.legs() & 2U) == 0 ? merge.legs() : all ^ merge.legs(), &Line::legs);
       AMPFORGE_EXPECT(line != graph.end());
       branches_[merge.legs()] = branch_of(line->particle);
       if (merge.is_initial()) beams_.at(merge.side()) = merge.legs();
@@ -50,7 +51,8 @@ class HistoryReader {
   }
 
   Reading read() && {
-    for (int side = 0; side < 2; ++side) radiating_.at(side) = coloured_.at(side) = branches_[1U << side].coloured();
+    for (int side = 0; side < 2; ++side)
+      radiating_.at(side) = coloured_.at(side) = branches_[1U << side].coloured();
     for (int vertex = 0; vertex < core(); ++vertex) {
       const Merge& merge = merges_[vertex];
       if (merge.is_initial()) {
@@ -59,10 +61,14 @@ class HistoryReader {
         follow_splitting(merge);
       }
     }
-    for (int side = 0; side < 2; ++side) follow_beam(side, core(), beams_.at(side), core_, beams_.at(1 - side));
+    for (int side = 0; side < 2; ++side)
+      follow_beam(side, core(), beams_.at(side), core_, beams_.at(1 - side));
     settle_jets();
-    const auto ends_in_core = [&](const Reading::Side& side) { return !side.ladder.empty() && side.ladder.back() == core(); };
-    reading_.strong_s_channel = !merges_.empty() && !merges_.back().is_initial() && is_strong(merges_.back()) &&
+    const auto ends_in_core = [&](const Reading::Side& side) {
+      return !side.ladder.empty() && side.ladder.back() == core();
+    };
+    reading_.strong_s_channel = !merges_.empty() && !merges_.back().is_initial() &&
+                                is_strong(merges_.back()) &&
                                 std::ranges::all_of(reading_.sides, ends_in_core);
     find_emissions();
     find_resolutions();
@@ -84,7 +90,8 @@ class HistoryReader {
   }
 
   [[nodiscard]] bool is_strong(const Merge& merge) {
-    return branches_[merge.first].coloured() && branches_[merge.second].coloured() && branches_[merge.legs()].coloured();
+    return branches_[merge.first].coloured() && branches_[merge.second].coloured() &&
+           branches_[merge.legs()].coloured();
   }
 
   [[nodiscard]] bool makes_jet(const Merge& merge) {
@@ -111,7 +118,8 @@ class HistoryReader {
     if (interrupts || interrupted_) ++stage_;
     interrupted_ = interrupts;
     // A gluon is a jet anywhere, or nothing would screen its soft pole.
-    if (cluster.pure) stages_[cluster.carriers[0]] = radiating_.at(side) || cluster.colour == 8 ? certain : stage_;
+    if (cluster.pure)
+      stages_[cluster.carriers[0]] = radiating_.at(side) || cluster.colour == 8 ? certain : stage_;
   }
 
   [[nodiscard]] std::array<int, 2> carriers_of(const Merge& merge) {
@@ -138,7 +146,8 @@ class HistoryReader {
     mother.carriers = carriers_of(merge);
     if (makes_jet(merge)) {
       for (const Subset daughter : {merge.first, merge.second}) {
-        if (std::has_single_bit(daughter) && branches_[daughter].jet) stages_[std::countr_zero(daughter)] = certain;
+        if (std::has_single_bit(daughter) && branches_[daughter].jet)
+          stages_[std::countr_zero(daughter)] = certain;
       }
       mother.pure = mother.jet && branches_[merge.first].pure && branches_[merge.second].pure;
       return;
@@ -147,7 +156,8 @@ class HistoryReader {
     // The quarks that carry a line into an electroweak vertex belong to the hard process.
     const auto [first, second] = mother.carriers;
     const auto is_octet = [&](int leg) { return branches_[1U << leg].colour == 8; };
-    const bool any_coloured = mother.coloured() || branches_[merge.first].coloured() || branches_[merge.second].coloured();
+    const bool any_coloured =
+        mother.coloured() || branches_[merge.first].coloured() || branches_[merge.second].coloured();
     if (is_octet(first) ? mother.colour == 8 : any_coloured && (second == no_leg || stages_[second] > 0))
       stages_[first] = 0;
     if (second != no_leg && !is_octet(second) && mother.colour != 8) stages_[second] = 0;
@@ -161,7 +171,9 @@ class HistoryReader {
       if (stage == certain || (stage > certain && (radiating == 2 || stage > stage_ - radiating)))
         reading_.jets |= 1U << leg;
     }
-    const auto is_jet_leg = [&](Subset legs) { return std::has_single_bit(legs) && (legs & reading_.jets) != 0; };
+    const auto is_jet_leg = [&](Subset legs) {
+      return std::has_single_bit(legs) && (legs & reading_.jets) != 0;
+    };
     for (int vertex = 0; vertex < core(); ++vertex) {
       if (is_jet_leg(merges_[vertex].first) || is_jet_leg(merges_[vertex].second))
         reading_.jet_births.push_back(vertex);
@@ -217,7 +229,8 @@ class HistoryReader {
 }  // namespace
 
 Reading read_history(const model::Model& model, const Settings& settings, std::span<const process::Leg> legs,
-                     std::span<const Line> graph, std::span<const Merge> merges, std::span<const double> hardness) {
+                     std::span<const Line> graph, std::span<const Merge> merges,
+                     std::span<const double> hardness) {
   return HistoryReader(model, settings, legs, graph, merges, hardness).read();
 }
 

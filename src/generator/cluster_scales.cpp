@@ -8,7 +8,8 @@ using graph::Real;
 bool needs_clustering(const Settings& settings) {
   const bool all_fixed = settings.fixed_ren_scale && (settings.lpp1 == 0 || settings.fixed_fac_scale1) &&
                          (settings.lpp2 == 0 || settings.fixed_fac_scale2);
-  return settings.ickkw > 0 || settings.xqcut > 0 || settings.xmtcentral > 0 || (settings.clusters_scale() && !all_fixed);
+  return settings.ickkw > 0 || settings.xqcut > 0 || settings.xmtcentral > 0 ||
+         (settings.clusters_scale() && !all_fixed);
 }
 
 ClusterScales::ClusterScales(const Settings& settings, const Beams& beams, const ClusterTable& layout,
@@ -21,8 +22,14 @@ ClusterScales::ClusterScales(const Settings& settings, const Beams& beams, const
       scales_(unclustered) {
   settle_vertices();
   if (settings.clusters_scale()) choose_scales();
+  // Scales that do not come from the clustering take the place of its central ones.
+  const bool preset = !settings.clusters_scale() || (beams.sides[0].fixed_scale && beams.sides[1].fixed_scale);
+  for (int side = 1; preset && side >= 0; --side) {
+    if (is_coloured(side)) clustered_.set_scale(outcome(ClusterTable::central_vertex + side), square(scales_.mu_f.at(side)));
+  }
   density_scales_ = scales_.mu_f;
-  const bool evolves = settings.ickkw > 0 && settings.pdfwgt && is_coloured(0) && is_coloured(1) && !layout.levels.empty();
+  const bool evolves =
+      settings.ickkw > 0 && settings.pdfwgt && is_coloured(0) && is_coloured(1) && !layout.levels.empty();
   for (int side = 0; side < 2; ++side) {
     if (!beams.sides.at(side).hadron || beams.sides.at(side).fixed_scale) continue;
     Real& scale = density_scales_.at(side);
@@ -32,9 +39,13 @@ ClusterScales::ClusterScales(const Settings& settings, const Beams& beams, const
   }
 }
 
-Real ClusterScales::outcome(int field) const { return layout_.outcomes.at(layout_, table_, clustered_.outcome, field); }
+Real ClusterScales::outcome(int field) const {
+  return layout_.outcomes.at(layout_, table_, clustered_.outcome, field);
+}
 
-Real ClusterScales::scale_at(int field) const { return clustered_.at(outcome(field), &Clustered::Vertex::scale); }
+Real ClusterScales::scale_at(int field) const {
+  return clustered_.at(outcome(field), &Clustered::Vertex::scale);
+}
 
 bool ClusterScales::is_coloured(int side) const {
   const Real central = outcome(ClusterTable::central_vertex + side);
@@ -56,13 +67,15 @@ void ClusterScales::settle_vertices() {
   }
   for (int i = 0; settings_.xqcut > 0 && i < layout_.jet_births.width; ++i) {
     const Real vertex = layout_.jet_births.at(layout_, table_, clustered_.outcome, i);
-    passes_ &= (vertex < 0) | (clustered_.at(vertex, &Clustered::Vertex::scale) >= settings_.xqcut * settings_.xqcut);
+    passes_ &= (vertex < 0) |
+               (clustered_.at(vertex, &Clustered::Vertex::scale) >= settings_.xqcut * settings_.xqcut);
   }
   // A ladder ends no softer than it starts.
   for (int side = 0; side < 2; ++side) {
     if (!is_coloured(side)) continue;
-    clustered_.set_scale(outcome(ClusterTable::ladder_end + side),
-                         max(scale_at(ClusterTable::ladder_end + side), scale_at(ClusterTable::first_vertex + side)));
+    clustered_.set_scale(
+        outcome(ClusterTable::ladder_end + side),
+        max(scale_at(ClusterTable::ladder_end + side), scale_at(ClusterTable::first_vertex + side)));
   }
 }
 
@@ -70,7 +83,8 @@ void ClusterScales::choose_scales() {
   const Real core = sqrt(clustered_.vertices.back().scale);
   std::array<Real, 2> own;
   for (int side = 0; side < 2; ++side) {
-    own.at(side) = is_coloured(side) ? sqrt(sqrt(scale_at(ClusterTable::ladder_end + side) * scale_at(ClusterTable::central_vertex + side)))
+    own.at(side) = is_coloured(side)       ? sqrt(sqrt(scale_at(ClusterTable::ladder_end + side) *
+                                                       scale_at(ClusterTable::central_vertex + side)))
                    : is_coloured(1 - side) ? sqrt(scale_at(ClusterTable::first_vertex + side))
                                            : core;
   }
@@ -78,9 +92,10 @@ void ClusterScales::choose_scales() {
   if (!settings_.fixed_ren_scale)
     scales_.mu_r = settings_.scalefact * (both ? sqrt(own[0] * own[1]) : own.at(is_coloured(0) ? 0 : 1));
   // A coloured line through the whole event has one scale.
-  const Mask shared = both && !beams_.sides[0].fixed_scale && !beams_.sides[1].fixed_scale
-                          ? equal(outcome(ClusterTable::central_vertex), outcome(ClusterTable::central_vertex + 1))
-                          : false;
+  const Mask shared =
+      both && !beams_.sides[0].fixed_scale && !beams_.sides[1].fixed_scale
+          ? equal(outcome(ClusterTable::central_vertex), outcome(ClusterTable::central_vertex + 1))
+          : false;
   for (int side = 0; side < 2; ++side) {
     if (!beams_.sides.at(side).fixed_scale)
       scales_.mu_f.at(side) = settings_.scalefact * select(shared, max(own[0], own[1]), own.at(side));
@@ -91,7 +106,8 @@ Real ClusterScales::coupling_ratio(const std::function<Real(const Real&)>& alpha
   Real ratio = 1;
   for (int i = 0; i < layout_.emissions.width; ++i) {
     const Real vertex = layout_.emissions.at(layout_, table_, clustered_.outcome, i);
-    const Real q2 = settings_.alpsfact * settings_.alpsfact * clustered_.at(vertex, &Clustered::Vertex::scale);
+    const Real q2 =
+        settings_.alpsfact * settings_.alpsfact * clustered_.at(vertex, &Clustered::Vertex::scale);
     ratio *= select(vertex < 0, 1, alpha_s(q2) * (1 / alpha_s(square(scales_.mu_r))));
   }
   return ratio;
@@ -101,7 +117,8 @@ Real ClusterScales::density_ratio(std::array<Real, 2> x, const Density& density)
   const auto scale_of = [&](const Real& vertex, const Mask& second) {
     const Real central = square(select(second, scales_.mu_f[1], scales_.mu_f[0]));
     const Real end = select(second, outcome(ClusterTable::ladder_end + 1), outcome(ClusterTable::ladder_end));
-    return select(equal(vertex, end), central, min(clustered_.at(vertex, &Clustered::Vertex::scale), central));
+    return select(equal(vertex, end), central,
+                  min(clustered_.at(vertex, &Clustered::Vertex::scale), central));
   };
   const auto fraction_of = [&](const Real& vertex) {
     const Real z = clustered_.at(vertex, &Clustered::Vertex::fraction);
@@ -114,9 +131,12 @@ Real ClusterScales::density_ratio(std::array<Real, 2> x, const Density& density)
   }
   Real ratio = 1;
   for (int first = 0; first < layout_.rungs.width; first += ClusterTable::rung_fields) {
-    const auto rung = [&](int field) { return layout_.rungs.at(layout_, table_, clustered_.outcome, first + field); };
+    const auto rung = [&](int field) {
+      return layout_.rungs.at(layout_, table_, clustered_.outcome, first + field);
+    };
     const Real vertex = rung(ClusterTable::rung_vertex);
-    const std::array on_side{equal(rung(ClusterTable::rung_side), 0), equal(rung(ClusterTable::rung_side), 1)};
+    const std::array on_side{equal(rung(ClusterTable::rung_side), 0),
+                             equal(rung(ClusterTable::rung_side), 1)};
     const Real from = select(on_side[1], reached[1], reached[0]);
     const Real to = max(scale_of(vertex, on_side[1]), from);
     const Real own_x = select(on_side[1], x[1], x[0]) * fraction_of(vertex);

@@ -17,10 +17,10 @@ constexpr double least_clustered_scale = 2;
 /// The scales, cuts and MLM weights that follow from one event's clustering. Sides are those of the legs.
 class ClusterScales {
  public:
-  /// `unclustered` are the scales as the settings give them; those that are neither fixed nor chosen otherwise
-  /// are replaced.
-  ClusterScales(const Settings& settings, const Beams& beams, const ClusterTable& layout, const graph::Table& table,
-                Clustered clustered, const Scales& unclustered);
+  /// `unclustered` are the scales as the settings give them; those that are neither fixed nor chosen
+  /// otherwise are replaced.
+  ClusterScales(const Settings& settings, const Beams& beams, const ClusterTable& layout,
+                const graph::Table& table, Clustered clustered, const Scales& unclustered);
 
   /// The central scales, which the event file gets.
   [[nodiscard]] const Scales& scales() const { return scales_; }
@@ -29,11 +29,14 @@ class ClusterScales {
   [[nodiscard]] const graph::Mask& passes() const { return passes_; }
   [[nodiscard]] const Clustered& clustered() const { return clustered_; }
 
-  /// Moves each emission's alpha_s from the renormalisation scale to its own. `alpha_s` takes a squared scale.
-  [[nodiscard]] graph::Real coupling_ratio(const std::function<graph::Real(const graph::Real&)>& alpha_s) const;
+  /// Moves each emission's alpha_s from the renormalisation scale to its own. `alpha_s` takes a squared
+  /// scale.
+  [[nodiscard]] graph::Real coupling_ratio(
+      const std::function<graph::Real(const graph::Real&)>& alpha_s) const;
 
   /// x f(x, Q^2) of the flavour that one of ClusterTable::ladder_lines has.
-  using Density = std::function<graph::Real(const graph::Real& line, const graph::Real& x, const graph::Real& q2)>;
+  using Density =
+      std::function<graph::Real(const graph::Real& line, const graph::Real& x, const graph::Real& q2)>;
   /// Evolves each beam's density from emission to emission, up to the central scale.
   [[nodiscard]] graph::Real density_ratio(std::array<graph::Real, 2> x, const Density& density) const;
 

@@ -32,7 +32,8 @@ std::vector<Line> with_cubic_vertices(std::vector<Line> lines, int legs) {
     for (const Subset first : parts) {
       for (const Subset second : parts) {
         const Subset joined = first | second;
-        if ((first & second) == 0 && joined != (1U << legs) - 3 && is_new_line(joined)) joins.emplace(joined & 1U, joined);
+        if ((first & second) == 0 && joined != (1U << legs) - 3 && is_new_line(joined))
+          joins.emplace(joined & 1U, joined);
       }
     }
     AMPFORGE_EXPECT(!joins.empty());
@@ -52,8 +53,8 @@ double number_in(std::vector<Item>& items, const Item& item) {
 
 class ClusterTableBuilder {
  public:
-  ClusterTableBuilder(const model::Model& model, const Settings& settings, const process::Recursion& recursion,
-                      const Channels& channels, ClusterTable& table)
+  ClusterTableBuilder(const model::Model& model, const Settings& settings,
+                      const process::Recursion& recursion, const Channels& channels, ClusterTable& table)
       : model_(model), settings_(settings), recursion_(recursion), channels_(channels), table_(table) {
     std::map<std::pair<int, std::vector<Subset>>, int> numbers;
     for (const Graph& graph : channels.graphs) {
@@ -76,7 +77,8 @@ class ClusterTableBuilder {
     for (std::size_t guide = 0; guide < guides.size(); ++guide) {
       const int tree = table_.tree_of_guide[guide];
       guides[guide][ClusterTable::guide_jets] = std::popcount(read(tree, any_history(tree)).jets);
-      differs = differs || jet_counts_[channels_.graphs[tree].strong_order] != std::set{guides[guide][ClusterTable::guide_jets]};
+      differs = differs || jet_counts_[channels_.graphs[tree].strong_order] !=
+                               std::set{guides[guide][ClusterTable::guide_jets]};
     }
     table_.guides = append(guides);
     return differs;
@@ -101,7 +103,8 @@ class ClusterTableBuilder {
 
   [[nodiscard]] const Line* find_line(int tree, Subset cluster) const {
     const std::vector<Line>& lines = table_.trees[tree];
-    const auto line = std::ranges::find(lines, (cluster & 2U) == 0 ? cluster : recursion_.all_legs() ^ cluster, &Line::legs);
+    const auto line = std::ranges::find(
+        lines, (cluster & 2U) == 0 ? cluster : recursion_.all_legs() ^ cluster, &Line::legs);
     return line == lines.end() ? nullptr : &*line;
   }
 
@@ -114,7 +117,8 @@ class ClusterTableBuilder {
   /// Shorter rows are filled up with `no_vertex`.
   ClusterTable::Rows append(const std::vector<Numbers>& rows) {
     const std::size_t width = std::ranges::max(rows, {}, &Numbers::size).size();
-    const ClusterTable::Rows placed{static_cast<double>(table_.values.size()), static_cast<int>(rows.size()), static_cast<int>(width)};
+    const ClusterTable::Rows placed{static_cast<double>(table_.values.size()), static_cast<int>(rows.size()),
+                                    static_cast<int>(width)};
     for (const Numbers& row : rows) {
       table_.values.insert(table_.values.end(), row.begin(), row.end());
       table_.values.resize(table_.values.size() + width - row.size(), ClusterTable::no_vertex);
@@ -125,10 +129,12 @@ class ClusterTableBuilder {
   int visit(State state, std::vector<Merge> merges) {
     constexpr std::size_t most_states = 2'000'000;
     if (states_.size() > most_states) {
-      throw InputError("'{}' can be clustered in more than {} ways; set dynamical_scale_choice to 3, without MLM merging",
-                       describe(model_, recursion_.legs), most_states);
+      throw InputError(
+          "'{}' can be clustered in more than {} ways; set dynamical_scale_choice to 3, without MLM merging",
+          describe(model_, recursion_.legs), most_states);
     }
-    return states_.try_emplace(std::move(state), Visit{static_cast<int>(states_.size()), std::move(merges)}).first->second.number;
+    return states_.try_emplace(std::move(state), Visit{static_cast<int>(states_.size()), std::move(merges)})
+        .first->second.number;
   }
 
   int free_start(int strong_order, const std::vector<Subset>& on_shell) {
@@ -155,7 +161,8 @@ class ClusterTableBuilder {
         if (line.forced || (pattern >> bit++ & 1U) != 0) on_shell.push_back(line.legs);
       }
       Numbers& start = starts.emplace_back(ClusterTable::start_fields);
-      if (!settings_.chcluster) start[ClusterTable::free_start] = free_start(channels_.graphs[tree].strong_order, on_shell);
+      if (!settings_.chcluster)
+        start[ClusterTable::free_start] = free_start(channels_.graphs[tree].strong_order, on_shell);
       if (guided) start[ClusterTable::guided_start] = visit({{tree}, single_legs(), on_shell}, {});
     }
   }
@@ -258,7 +265,9 @@ class ClusterTableBuilder {
   void add_outcome(int tree, std::span<const Merge> merges) {
     const Reading reading = read(tree, merges);
     const auto name = [&](int vertex) {
-      return vertex < 0 ? ClusterTable::no_vertex : vertex == std::ssize(merges) ? ClusterTable::core_vertex : merges[vertex].legs();
+      return vertex < 0                     ? ClusterTable::no_vertex
+             : vertex == std::ssize(merges) ? ClusterTable::core_vertex
+                                            : merges[vertex].legs();
     };
     Numbers& outcome = outcomes_.emplace_back(ClusterTable::outcome_fields);
     outcome[ClusterTable::jets] = std::popcount(reading.jets);
@@ -312,8 +321,8 @@ class ClusterTableBuilder {
 
 }  // namespace
 
-graph::Real ClusterTable::Rows::at(const ClusterTable& owner, const graph::Table& table, const graph::Real& row,
-                                   int column) const {
+graph::Real ClusterTable::Rows::at(const ClusterTable& owner, const graph::Table& table,
+                                   const graph::Real& row, int column) const {
   const double* first = &owner.values[static_cast<std::size_t>(offset) + column];
   for (std::ptrdiff_t other = 1; other < count; ++other) {
     if (first[other * width] != *first) return table.row(row, count, width, offset)[column];
@@ -321,8 +330,9 @@ graph::Real ClusterTable::Rows::at(const ClusterTable& owner, const graph::Table
   return *first;
 }
 
-ClusterTable::ClusterTable(const model::Model& model, const Settings& settings, const process::Recursion& recursion,
-                           const Channels& channels, std::span<const int> positions) {
+ClusterTable::ClusterTable(const model::Model& model, const Settings& settings,
+                           const process::Recursion& recursion, const Channels& channels,
+                           std::span<const int> positions) {
   const auto build = [&](bool guided_starts) {
     *this = ClusterTable();
     for (const process::Leg& leg : recursion.legs) masses.push_back(model.mass(leg.particle));

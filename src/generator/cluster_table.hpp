@@ -32,10 +32,18 @@ struct ClusterTable {
     bool has_resonances = false;
   };
 
-  enum Guide : std::uint8_t { resonances, first_start, guide_topology, guide_variant, guide_jets, guide_fields };
+  enum Guide : std::uint8_t {
+    resonances,
+    first_start,
+    guide_topology,
+    guide_variant,
+    guide_jets,
+    guide_fields
+  };
   /// The first state for each pattern of a guide's resonances: along all diagrams, and along the guide alone.
   enum Start : std::uint8_t { free_start, guided_start, start_fields };
-  /// The diagrams of one topology are its variants. An event takes its guide if that is one, else the default.
+  /// The diagrams of one topology are its variants. An event takes its guide if that is one, else the
+  /// default.
   enum Ending : std::uint8_t { topology, first_outcome, default_variant, ending_fields };
   /// Vertices are named by the legs that merge in them. Some fields are there for each side.
   enum Outcome : std::uint8_t {
@@ -61,7 +69,7 @@ struct ClusterTable {
   std::vector<Level> levels;
   Rows outcomes, jet_births, emissions, rungs;  ///< All by outcome; the lists end in `no_vertex`.
 
-  std::vector<int> order;  ///< The legs as they are listed at first.
+  std::vector<int> order;      ///< The legs as they are listed at first.
   std::vector<double> masses;  ///< By leg [GeV].
   bool one_guide_each = true;
   /// Whether clustering freely can find another number of jets than the guide has.

@@ -51,8 +51,8 @@ class Measures {
     const Real opening = sizes - spatial_dot(a.p, b.p);
     if (!settings_.has_hadron_beam()) return 2 * square(min(a.p.e, b.p.e)) * opening / sizes;
     // min(pT^2) 2 (cosh(Delta eta) - cos(Delta phi)) / D^2
-    const Real kt = min(pt_squared(a.p), pt_squared(b.p)) * (1 / sqrt(pt_squared(a.p))) * (1 / sqrt(pt_squared(b.p))) *
-                    opening * (2 / (settings_.d * settings_.d));
+    const Real kt = min(pt_squared(a.p), pt_squared(b.p)) * (1 / sqrt(pt_squared(a.p))) *
+                    (1 / sqrt(pt_squared(b.p))) * opening * (2 / (settings_.d * settings_.d));
     const Real plain = max(a.mass, b.mass) + kt;
     if (settings_.maxjetflavor < 4) return plain;
     // A heavy particle has no collinear pole, so a light one is as far from it as from the beams.
@@ -107,8 +107,8 @@ class Clusterer {
       if (low >= 2 && level.has_resonances) distance = select(entry < 0, mass_squared(a.p + b.p), distance);
       distance = select(equal(entry, 0), 2 * far, min(distance, far));
       const Mask wins = column == 0 ? true : distance < best.distance;
-      best = {select(wins, distance, best.distance), select(wins, entry, best.entry), select(wins, low, best.low),
-              select(wins, high, best.high)};
+      best = {select(wins, distance, best.distance), select(wins, entry, best.entry),
+              select(wins, low, best.low), select(wins, high, best.high)};
     }
     return best;
   }
@@ -117,7 +117,8 @@ class Clusterer {
   Real merge_nearest(const ClusterTable::Level& level, const Real& state) {
     const Choice choice = nearest_pair(level, state);
     const auto is_at = [&](const Real& position, int wanted, int std::pair<int, int>::*end) {
-      return std::ranges::find(level.pairs, wanted, end) == level.pairs.end() ? false : equal(position, wanted);
+      return std::ranges::find(level.pairs, wanted, end) == level.pairs.end() ? false
+                                                                              : equal(position, wanted);
     };
     const auto is_low = [&](int i) { return is_at(choice.low, i, &std::pair<int, int>::first); };
     const auto is_high = [&](int i) { return is_at(choice.high, i, &std::pair<int, int>::second); };
@@ -128,9 +129,10 @@ class Clusterer {
       b = select(is_high(i), clusters_[i], b);
     }
     const Mask initial = is_low(0) | is_low(1);
-    const Cluster merged{a.p + select(initial, -b.p, b.p),
-                         select(level.has_resonances ? choice.entry < 0 : false, choice.distance, max(a.mass, b.mass)),
-                         a.legs + b.legs};
+    const Cluster merged{
+        a.p + select(initial, -b.p, b.p),
+        select(level.has_resonances ? choice.entry < 0 : false, choice.distance, max(a.mass, b.mass)),
+        a.legs + b.legs};
     result_.vertices.push_back({merged.legs, choice.distance, select(initial, measures_.hardness(b.p), 0),
                                 Measures::fraction(clusters_[0].p + clusters_[1].p, b.p)});
     result_.last_pair_mt = sqrt(measures_.hardness(a.p) * measures_.hardness(b.p));
@@ -161,7 +163,8 @@ class Clusterer {
     normal.e = 0;
     normal.z += select(normal.z < 0, -size, size);
     const Real factor = select(moves, 2 / spatial_dot(normal, normal), 0);
-    for (Cluster& cluster : clusters_) cluster.p = cluster.p - (factor * spatial_dot(normal, cluster.p)) * normal;
+    for (Cluster& cluster : clusters_)
+      cluster.p = cluster.p - (factor * spatial_dot(normal, cluster.p)) * normal;
   }
 
   Measures measures_;
@@ -204,12 +207,13 @@ void Clustered::set_scale(const Real& name, const Real& scale) {
 Clustered cluster(const Settings& settings, const ClusterTable& layout, const graph::Table& table,
                   std::span<const FourVector> momenta, const Real& channel, const Real& uniform) {
   // The sum must stay below the next channel after rounding.
-  const Real guide = layout.one_guide_each
-                         ? channel
-                         : table.find(channel + min(uniform, 1 - 1e-9), layout.thresholds.count, layout.thresholds.offset);
+  const Real guide = layout.one_guide_each ? channel
+                                           : table.find(channel + min(uniform, 1 - 1e-9),
+                                                        layout.thresholds.count, layout.thresholds.offset);
   const Real row = start_row(settings, layout, table, momenta, guide);
   const auto from = [&](ClusterTable::Start start) {
-    return Clusterer(settings, layout, table, momenta).run(guide, layout.starts.at(layout, table, row, start));
+    return Clusterer(settings, layout, table, momenta)
+        .run(guide, layout.starts.at(layout, table, row, start));
   };
   if (settings.chcluster) return from(ClusterTable::guided_start);
   Clustered result = from(ClusterTable::free_start);

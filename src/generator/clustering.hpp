@@ -24,8 +24,8 @@ struct Clustered {
 
 /// Merges the nearest pair that some diagram allows, until two beams and one cluster are left. `momenta` are
 /// those of all legs in their rest frame. `uniform` draws the guide among the diagrams of `channel`.
-[[nodiscard]] Clustered cluster(const Settings& settings, const ClusterTable& layout, const graph::Table& table,
-                                std::span<const kinematics::FourVector> momenta, const graph::Real& channel,
-                                const graph::Real& uniform);
+[[nodiscard]] Clustered cluster(const Settings& settings, const ClusterTable& layout,
+                                const graph::Table& table, std::span<const kinematics::FourVector> momenta,
+                                const graph::Real& channel, const graph::Real& uniform);
 
 }  // namespace ampforge::generator

@@ -73,10 +73,12 @@ double Cuts::min_pair_mass_squared(int i, int j) const {
   const unsigned pair = 1U << i | 1U << j;
   const double opening = 1 - std::cos(std::min(window(Observable::delta_r, pair).min, std::numbers::pi));
   // Twice that bracket is at least (2 Delta R / pi)^2.
-  const double separation = std::max(2 * min_pt(i) * min_pt(j) * opening, squared(2 / std::numbers::pi * window(Observable::kt, pair).min));
+  const double separation = std::max(2 * min_pt(i) * min_pt(j) * opening,
+                                     squared(2 / std::numbers::pi * window(Observable::kt, pair).min));
   // Massless particles have m^2 = 2 E E' (1 - cos theta).
   const double durham = masses_[i] + masses_[j] == 0 ? window(Observable::durham, pair).min : 0;
-  return std::max({squared(masses_[i] + masses_[j]) + separation, squared(window(Observable::mass, pair).min), squared(durham)});
+  return std::max({squared(masses_[i] + masses_[j]) + separation, squared(window(Observable::mass, pair).min),
+                   squared(durham)});
 }
 
 double Cuts::min_own_mass_squared(unsigned subset) const {

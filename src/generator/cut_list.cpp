@@ -211,7 +211,8 @@ class CutLister {
     }
     add_ranked(kinds_.jets, 1, {s_.xptj});
     add_summed(kinds_.jets, count, {s_.htjmin, s_.htjmax});
-    add_summed(kinds_.jets | kinds_.b_quarks, std::popcount(kinds_.jets | kinds_.b_quarks), {s_.ihtmin, s_.ihtmax});
+    add_summed(kinds_.jets | kinds_.b_quarks, std::popcount(kinds_.jets | kinds_.b_quarks),
+               {s_.ihtmin, s_.ihtmax});
     if (count >= 2) {
       add_summed(kinds_.jets, 2, {s_.ht2min, s_.ht2max});
       add(Observable::tag_rapidity, kinds_.jets, {s_.xetamin});

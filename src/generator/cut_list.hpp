@@ -17,8 +17,8 @@ enum class Observable {
   energy,        ///< Of one particle, in the partonic rest frame.
   rapidity,      ///< Absolute, of one particle.
   delta_r,       ///< Of two particles, with rapidity.
-  kt,  ///< Of two particles: the lesser pT times Delta R.
-  durham,  ///< Of two particles: 2 E sin(theta / 2) with the lesser energy, in the partonic rest frame.
+  kt,            ///< Of two particles: the lesser pT times Delta R.
+  durham,        ///< Of two particles: 2 E sin(theta / 2) with the lesser energy, in the partonic rest frame.
   ranked_pt,     ///< Of the member that is number `rank` by falling pT.
   ranked_pt_or,  ///< The same, but one of all cuts of this kind suffices.
   summed_pt,     ///< Scalar sum over the `rank` hardest members.
@@ -42,7 +42,8 @@ struct Cut {
 };
 
 /// The cuts that can reject an event with this final state, sorted. They have MadGraph's meaning.
-[[nodiscard]] std::vector<Cut> list_cuts(const Settings& settings, const std::vector<FinalParticle>& particles,
+[[nodiscard]] std::vector<Cut> list_cuts(const Settings& settings,
+                                         const std::vector<FinalParticle>& particles,
                                          std::span<const DecayedParticle> decayed);
 
 }  // namespace ampforge::generator

@@ -147,8 +147,11 @@ class Judge {
 
 }  // namespace
 
-Cuts::Cuts(const Settings& settings, const std::vector<FinalParticle>& particles, const std::vector<DecayedParticle>& decayed)
-    : cuts_(list_cuts(settings, particles, decayed)), isolation_(settings, particles), lund_(settings, particles) {
+Cuts::Cuts(const Settings& settings, const std::vector<FinalParticle>& particles,
+           const std::vector<DecayedParticle>& decayed)
+    : cuts_(list_cuts(settings, particles, decayed)),
+      isolation_(settings, particles),
+      lund_(settings, particles) {
   if (!settings.custom_cut.empty())
     custom_.emplace(settings.custom_cut, Expression::Kind::truth, settings.maxjetflavor, particles, decayed);
   for (const FinalParticle& particle : particles) masses_.push_back(std::abs(particle.mass));

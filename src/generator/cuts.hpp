@@ -19,7 +19,7 @@ namespace ampforge::generator {
 class Cuts {
  public:
   Cuts(const Settings& settings, const std::vector<FinalParticle>& particles,
- const std::vector<DecayedParticle>& decayed = {});
+       const std::vector<DecayedParticle>& decayed = {});
 
   [[nodiscard]] graph::Mask pass(std::span<const kinematics::FourVector> laboratory_final_momenta) const;
 

@@ -33,8 +33,7 @@ void settle_decay(const model::Model& model, const process::Definition& definiti
   settings.lpp1 = settings.lpp2 = 0;
   if (!settings.was_given("dynamical_scale_choice") && settings.custom_scale.empty())
     set_default(settings, "fixed_ren_scale", &Settings::fixed_ren_scale, true);
-  set_default(settings, "scale", &Settings::scale,
-              model.mass(definition.initial[0][0]));
+  set_default(settings, "scale", &Settings::scale, model.mass(definition.initial[0][0]));
   for (const char* cut : {"ptj", "pta", "ptl", "drjj", "drll", "draa", "draj", "drjl", "dral"}) {
     if (!settings.was_given(cut)) assign_setting(cut, "0", "default", settings);
   }

@@ -46,7 +46,8 @@ class Recorder {
     }
     event_ = {integrand_.process(), weight, value(workspace_.trials, Workspace::scale), model_.alpha_qed,
               value(workspace_.points, amplitude::Columns{integrand_.legs()}.alpha_s())};
-    add_particles(resonances.find(diagram(), index(workspace_.trials, Workspace::member), momenta_, setup_.settings.bwcutoff));
+    add_particles(resonances.find(diagram(), index(workspace_.trials, Workspace::member), momenta_,
+                                  setup_.settings.bwcutoff));
     if (setup_.settings.time_of_flight >= 0) add_lifetimes(trial);
     if (setup_.settings.ickkw > 0) add_history();
     return std::move(event_);
@@ -59,7 +60,8 @@ class Recorder {
   }
 
   [[nodiscard]] std::size_t diagram() const {
-    if (draws_diagram(setup_, integrand_)) return index(workspace_.matrix_elements, amplitude::Columns::diagram);
+    if (draws_diagram(setup_, integrand_))
+      return index(workspace_.matrix_elements, amplitude::Columns::diagram);
     const std::size_t own = index(workspace_.trials, Workspace::diagram);
     return setup_.settings.ickkw > 0 ? integrand_.cluster_table()->tree_of_guide[own]
                                      : integrand_.channels().sampled[own].graphs[0];
@@ -79,7 +81,8 @@ class Recorder {
   }
 
   [[nodiscard]] std::array<double, 4> laboratory_momentum(int leg, double mass) const {
-    const kinematics::FourVector p = kinematics::boost_along_z(momenta_[leg], value(workspace_.trials, Workspace::boost));
+    const kinematics::FourVector p =
+        kinematics::boost_along_z(momenta_[leg], value(workspace_.trials, Workspace::boost));
     // Half a turn about x keeps the helicities.
     const double turn = member_.mirrored() ? -1 : 1;
     const double x = p.x.literal();
@@ -97,13 +100,16 @@ class Recorder {
   /// The incoming particles, the resonances, and then the final particles.
   void add_particles(const std::vector<ResonanceRecords::Record>& resonances) {
     const amplitude::MatrixElementKernel& selection = integrand_.selection();
-    const auto& helicities = selection.helicities[index(workspace_.matrix_elements, amplitude::Columns::helicity)];
+    const auto& helicities =
+        selection.helicities[index(workspace_.matrix_elements, amplitude::Columns::helicity)];
     std::vector<Tags> tags = selection.flows[index(workspace_.matrix_elements, amplitude::Columns::flow)];
     std::vector<ColouredResonance> coloured;
     coloured.reserve(resonances.size());
-    for (const auto& [legs, particle] : resonances) coloured.push_back({legs, model_.particles[particle].colour});
-    const std::vector<std::optional<Tags>> own_tags =
-        resonances.empty() ? std::vector<std::optional<Tags>>{} : resonance_colours(coloured, tags, incoming_);
+    for (const auto& [legs, particle] : resonances)
+      coloured.push_back({legs, model_.particles[particle].colour});
+    const std::vector<std::optional<Tags>> own_tags = resonances.empty()
+                                                          ? std::vector<std::optional<Tags>>{}
+                                                          : resonance_colours(coloured, tags, incoming_);
     const auto listed = static_cast<int>(std::ranges::count_if(own_tags, &std::optional<Tags>::has_value));
 
     const std::array beams{1, incoming_ == 2 ? 2 : 0};
@@ -111,9 +117,13 @@ class Recorder {
     for (int leg = 0; leg < integrand_.legs(); ++leg) {
       const model::Particle& particle = model_.particles[member_.particles[leg]];
       if (leg >= incoming_) places_[leg] += listed;
-      event_.particles[places_[leg]] = {particle.pdg, leg < incoming_ ? -1 : 1, leg < incoming_ ? std::array{0, 0} : beams,
-                                        file_tags(tags[leg]), laboratory_momentum(leg, model_.mass(particle)),
-                                        model_.mass(particle), helicities[leg]};
+      event_.particles[places_[leg]] = {particle.pdg,
+                                        leg < incoming_ ? -1 : 1,
+                                        leg < incoming_ ? std::array{0, 0} : beams,
+                                        file_tags(tags[leg]),
+                                        laboratory_momentum(leg, model_.mass(particle)),
+                                        model_.mass(particle),
+                                        helicities[leg]};
     }
     for (int place = incoming_, i = 0; i < std::ssize(resonances); ++i) {
       if (const std::optional<Tags>& own = own_tags[i]) add_resonance(resonances[i], *own, place++);
@@ -122,7 +132,10 @@ class Recorder {
 
   /// It takes the place of its products as the daughter of their mother so far.
   void add_resonance(const ResonanceRecords::Record& resonance, const Tags& tags, int place) {
-    io::EventParticle& own = event_.particles[place] = {.pdg = model_.particles[resonance.particle].pdg, .status = 2, .colour = file_tags(tags), .helicity = 0};
+    io::EventParticle& own = event_.particles[place] = {.pdg = model_.particles[resonance.particle].pdg,
+                                                        .status = 2,
+                                                        .colour = file_tags(tags),
+                                                        .helicity = 0};
     kinematics::FourVector sum;
     for (const int leg : members_of(resonance.legs)) {
       io::EventParticle& product = event_.particles[places_[leg]];
@@ -137,7 +150,8 @@ class Recorder {
     constexpr double hbar_c = 1.973269804e-13;  // [GeV mm]. Source: PDG, physical constants.
     sampling::RandomStream random(setup_.settings.iseed, integrand_.stream(Integrand::phases - 1), trial);
     for (io::EventParticle& particle : event_.particles) {
-      const double width = setup_.card_model.width(*std::ranges::find(model_.particles, particle.pdg, &model::Particle::pdg));
+      const double width =
+          setup_.card_model.width(*std::ranges::find(model_.particles, particle.pdg, &model::Particle::pdg));
       const double length = width > 0 ? -std::log(random().literal()) * hbar_c / width : 0;
       if (length > setup_.settings.time_of_flight) particle.lifetime = length;
     }
@@ -153,7 +167,9 @@ class Recorder {
   void add_history() {
     const ClusterTable& table = *integrand_.cluster_table();
     const int column = integrand_.history_column();
-    const auto scale = [&](int vertex) { return std::sqrt(std::max(value(workspace_.trials, column + 2 + 2 * vertex), 0.0)); };
+    const auto scale = [&](int vertex) {
+      return std::sqrt(std::max(value(workspace_.trials, column + 2 + 2 * vertex), 0.0));
+    };
     std::vector<Subset> clusters;
     std::vector<double> hardness;
     for (const int leg : table.order) clusters.push_back(1U << leg);
@@ -171,11 +187,13 @@ class Recorder {
     event_.clustering.push_back({scale(integrand_.legs() - 3), 1, number_of(clusters[2]), 2});
     if (!setup_.settings.clusinfo) event_.clustering.clear();
 
-    const Reading reading = read_history(model_, setup_.settings, integrand_.channel_recursion().legs,
-                                         table.trees[table.tree_of_outcome[index(workspace_.trials, column)]], merges, hardness);
+    const Reading reading =
+        read_history(model_, setup_.settings, integrand_.channel_recursion().legs,
+                     table.trees[table.tree_of_outcome[index(workspace_.trials, column)]], merges, hardness);
     for (int leg = incoming_; leg < integrand_.legs(); ++leg) {
       // The beams' energy tells the shower to leave a particle out of the matching.
-      double& own = event_.particles[places_[leg]].cluster_scale = reading.resolved_at[leg].empty() ? setup_.beams.energy() : 0;
+      double& own = event_.particles[places_[leg]].cluster_scale =
+          reading.resolved_at[leg].empty() ? setup_.beams.energy() : 0;
       for (const int vertex : reading.resolved_at[leg]) own = std::max(own, scale(vertex));
     }
   }
@@ -187,7 +205,7 @@ class Recorder {
   std::size_t row_;
   int incoming_;
   const process::Subprocess& member_;
-  std::vector<int> places_;  ///< Of each leg in the event.
+  std::vector<int> places_;                      ///< Of each leg in the event.
   std::vector<kinematics::FourVector> momenta_;  ///< In the partonic rest frame.
   io::Event event_;
 };
@@ -199,11 +217,13 @@ void EventMaker::prepare(std::size_t index) {
   const model::Model& model = integrands_.setup().model;
   integrand.compile_selection();
   if (!draws_diagram(integrands_.setup(), integrand)) {
-    resonances_[index].emplace(model, integrand.channel_recursion(), integrand.channels().graphs, integrand.members());
+    resonances_[index].emplace(model, integrand.channel_recursion(), integrand.channels().graphs,
+                               integrand.members());
     return;
   }
   std::vector<Graph> graphs;
-  for (const process::Diagram& diagram : integrand.selection().diagrams) graphs.emplace_back(model, integrand.recursion(), diagram);
+  for (const process::Diagram& diagram : integrand.selection().diagrams)
+    graphs.emplace_back(model, integrand.recursion(), diagram);
   resonances_[index].emplace(model, integrand.recursion(), graphs, integrand.members());
 }
 
@@ -229,8 +249,9 @@ std::vector<io::Event> EventMaker::make(std::span<const sampling::Candidate> acc
     integrand.regenerate(workspace, own.size(), production_phase);
     for (std::size_t row = 0; row < own.size(); ++row) {
       const sampling::Candidate& candidate = accepted[own[row]];
-      events[own[row]] = Recorder(integrands_.setup(), integrand, workspace, row)
-                             .record(*resonances_[chunks[i].integrand], candidate.weight * common_weight, candidate.trial);
+      events[own[row]] =
+          Recorder(integrands_.setup(), integrand, workspace, row)
+              .record(*resonances_[chunks[i].integrand], candidate.weight * common_weight, candidate.trial);
     }
   });
   return events;

@@ -27,7 +27,7 @@ using graph::Real;
 
 const std::map<std::string, unsigned Kinds::*, std::less<>>& named_lists() {
   static const std::map<std::string, unsigned Kinds::*, std::less<>> lists{
-      {"all", &Kinds::all},     {"j", &Kinds::jets},    {"b", &Kinds::b_quarks},
+      {"all", &Kinds::all},   {"j", &Kinds::jets},    {"b", &Kinds::b_quarks},
       {"a", &Kinds::photons}, {"l", &Kinds::leptons}, {"nu", &Kinds::neutrinos}};
   return lists;
 }
@@ -59,7 +59,8 @@ class ExpressionReader {
   bool accept(std::string_view token) {
     rest_ = trim(rest_);
     if (!rest_.starts_with(token)) return false;
-    if (is_letter(token.back()) && rest_.size() > token.size() && is_letter(rest_[token.size()])) return false;
+    if (is_letter(token.back()) && rest_.size() > token.size() && is_letter(rest_[token.size()]))
+      return false;
     rest_.remove_prefix(token.size());
     return true;
   }
@@ -100,10 +101,12 @@ class ExpressionReader {
          {"!=", [](const Real& a, const Real& b) { return (a < b) | (a > b); }}}};
     Value left = sum();
     for (std::optional<Mask> all;;) {
-      const auto* relation = std::ranges::find_if(relations, [&](const auto& entry) { return accept(entry.first); });
+      const auto* relation =
+          std::ranges::find_if(relations, [&](const auto& entry) { return accept(entry.first); });
       if (relation == relations.end()) return all ? *all : left;
       Value right = sum();
-      all = all.value_or(true) & relation->second(as_number(left, relation->first), as_number(right, relation->first));
+      all = all.value_or(true) &
+            relation->second(as_number(left, relation->first), as_number(right, relation->first));
       left = std::move(right);
     }
   }
@@ -143,7 +146,8 @@ class ExpressionReader {
       value = -as_number(factor(), "-");
     } else {
       value = indexed();
-      if (accept("^") || accept("**")) value = expression::power(as_number(value, "^"), as_number(factor(), "^"));
+      if (accept("^") || accept("**"))
+        value = expression::power(as_number(value, "^"), as_number(factor(), "^"));
     }
     --depth_;
     return value;
@@ -173,7 +177,8 @@ class ExpressionReader {
     std::size_t size = std::min(rest_.find_first_not_of("0123456789."), rest_.size());
     // The exponent may be Fortran's.
     const std::size_t digits = std::min(rest_.find_first_not_of("+-", size + 1), rest_.size());
-    if (digits < rest_.size() && (rest_[size] == 'e' || rest_[size] == 'd') && std::isdigit(rest_[digits]) != 0)
+    if (digits < rest_.size() && (rest_[size] == 'e' || rest_[size] == 'd') &&
+        std::isdigit(rest_[digits]) != 0)
       size = std::min(rest_.find_first_not_of("0123456789", digits), rest_.size());
     const std::optional<double> value = parse_number(rest_.substr(0, size));
     if (!value) fail("a number, a name or '('");
@@ -195,7 +200,8 @@ class ExpressionReader {
     std::vector<std::string> known = expression::function_names();
     known.emplace_back("pdg");
     if (std::ranges::find(known, name) == known.end()) {
-      throw InputError("'{}' is unknown{}; particles are j, b, l, a, nu, all and pdg(CODE)", name, suggestion(name, known));
+      throw InputError("'{}' is unknown{}; particles are j, b, l, a, nu, all and pdg(CODE)", name,
+                       suggestion(name, known));
     }
     expect("(");
     std::set<int> codes;
@@ -221,16 +227,19 @@ class ExpressionReader {
 Value value_of(std::string_view text, std::span<const std::vector<unsigned>> lists,
                std::span<const kinematics::FourVector> momenta) {
   auto next = lists.begin();
-  return ExpressionReader(text, [&](std::string_view, const std::set<int>&) {
-    Particles particles;
-    for (const unsigned parts : *next++) particles.push_back(summed(momenta, parts));
-    return particles;
-  }).whole();
+  return ExpressionReader(text,
+                          [&](std::string_view, const std::set<int>&) {
+                            Particles particles;
+                            for (const unsigned parts : *next++) particles.push_back(summed(momenta, parts));
+                            return particles;
+                          })
+      .whole();
 }
 
 }  // namespace
 
-Expression::Expression(std::string_view text, Kind kind, int maxjetflavor, const std::vector<FinalParticle>& particles,
+Expression::Expression(std::string_view text, Kind kind, int maxjetflavor,
+                       const std::vector<FinalParticle>& particles,
                        const std::vector<DecayedParticle>& decayed)
     : text_(lowercase(text)) {
   constexpr std::size_t longest = 10'000;

@@ -15,7 +15,8 @@ class Expression {
   enum class Kind : std::uint8_t { number, truth };
 
   /// Throws InputError, with the cause alone, if the text is no expression of this kind.
-  Expression(std::string_view text, Kind kind, int maxjetflavor, const std::vector<FinalParticle>& particles = {},
+  Expression(std::string_view text, Kind kind, int maxjetflavor,
+             const std::vector<FinalParticle>& particles = {},
              const std::vector<DecayedParticle>& decayed = {});
 
   /// The momenta are those of the final particles in the laboratory.

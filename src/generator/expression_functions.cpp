@@ -136,7 +136,7 @@ Real power(const Real& base, const Real& exponent) {
   constexpr double most = 64;
   const double whole = exponent.is_literal() ? exponent.literal() : NAN;
   return whole == std::floor(whole) && std::abs(whole) <= most ? integer_power(base, static_cast<int>(whole))
-                                                              : pow(base, exponent);
+                                                               : pow(base, exponent);
 }
 
 std::vector<std::string> function_names() {

@@ -27,12 +27,15 @@ std::vector<Line> daughters_of(const process::Recursion& recursion, std::span<co
 
 Line line_of(const model::Model& model, const process::Recursion& recursion,
              const process::Propagator& propagator) {
-  if ((propagator.subset >> (recursion.incoming() - 1) & 1U) == 0) return {propagator.subset, propagator.particle};
+  if ((propagator.subset >> (recursion.incoming() - 1) & 1U) == 0)
+    return {propagator.subset, propagator.particle};
   return {recursion.all_legs() ^ propagator.subset, model.particles[propagator.particle].anti};
 }
 
-Graph::Graph(const model::Model& model, const process::Recursion& recursion, const process::Diagram& diagram) {
-  for (const process::Propagator& propagator : diagram) lines.push_back(line_of(model, recursion, propagator));
+Graph::Graph(const model::Model& model, const process::Recursion& recursion,
+             const process::Diagram& diagram) {
+  for (const process::Propagator& propagator : diagram)
+    lines.push_back(line_of(model, recursion, propagator));
   std::ranges::sort(lines);
   const auto is_coloured = [&](const Line& line) { return model.particles[line.particle].colour != 1; };
   const auto add_vertex = [&](const Line& mother) {
@@ -71,12 +74,13 @@ std::vector<Resonant> resonant_lines(const model::Model& model, const process::R
   return found;
 }
 
-std::vector<graph::Mask> on_shell(std::span<const Resonant> lines, std::span<const kinematics::FourVector> momenta,
-                                  double bwcutoff) {
+std::vector<graph::Mask> on_shell(std::span<const Resonant> lines,
+                                  std::span<const kinematics::FourVector> momenta, double bwcutoff) {
   std::vector<graph::Real> offsets;
   std::vector<graph::Mask> near;
   for (const Resonant& line : lines) {
-    const graph::Real& offset = offsets.emplace_back(abs(sqrt(mass_squared(summed(momenta, line.legs))) - line.mass));
+    const graph::Real& offset =
+        offsets.emplace_back(abs(sqrt(mass_squared(summed(momenta, line.legs))) - line.mass));
     graph::Mask own = line.forced ? true : offset < bwcutoff * line.width;
     if (line.twin >= 0) {
       own &= offset <= offsets[line.twin];

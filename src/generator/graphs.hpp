@@ -41,12 +41,13 @@ struct Resonant {
 };
 
 /// Those of a decay chain, and those narrower than a tenth of their mass. Daughters come first.
-[[nodiscard]] std::vector<Resonant> resonant_lines(const model::Model& model, const process::Recursion& recursion,
-                                                   const Graph& graph);
+[[nodiscard]] std::vector<Resonant> resonant_lines(const model::Model& model,
+                                                   const process::Recursion& recursion, const Graph& graph);
 
 /// Which lie within `bwcutoff` widths of their mass. Of a line and its twin, only the nearer does.
 [[nodiscard]] std::vector<graph::Mask> on_shell(std::span<const Resonant> lines,
-                                                std::span<const kinematics::FourVector> momenta, double bwcutoff);
+                                                std::span<const kinematics::FourVector> momenta,
+                                                double bwcutoff);
 
 /// A guess at how much its couplings favour a diagram over one without strong vertices.
 [[nodiscard]] inline double coupling_weight(const Graph& graph) { return std::pow(10, graph.strong_order); }

@@ -18,9 +18,12 @@ std::vector<double> incoming_masses(const model::Model& model, const process::Re
   return masses;
 }
 
-std::optional<process::Recursion> own_recursion(const model::Model& model, const process::Recursion& recursion,
-                                                const process::Subprocess& member, const Treatment& treatment) {
-  if (treatment.parton_kinds.empty() || std::ranges::equal(member.particles, recursion.legs, {}, {}, &process::Leg::particle))
+std::optional<process::Recursion> own_recursion(const model::Model& model,
+                                                const process::Recursion& recursion,
+                                                const process::Subprocess& member,
+                                                const Treatment& treatment) {
+  if (treatment.parton_kinds.empty() ||
+      std::ranges::equal(member.particles, recursion.legs, {}, {}, &process::Leg::particle))
     return std::nullopt;
   return build_recursion(model, member.recipe);
 }
@@ -69,7 +72,8 @@ int Integrand::record_columns() const {
 }
 
 amplitude::Options Integrand::options() const {
-  amplitude::Options options{.beams_along_z = treatment_.frame == 0, .t_channel_widths = setup_.t_channel_widths};
+  amplitude::Options options{.beams_along_z = treatment_.frame == 0,
+                             .t_channel_widths = setup_.t_channel_widths};
   options.beam_polarisations = {beams_.sides[0].polarisation, beams_.sides[1].polarisation};
   options.bw_cutoff = setup_.settings.bwcutoff;
   return options;
@@ -85,7 +89,8 @@ std::vector<double> Integrand::ladder_flavours() const {
         const int pdg = setup_.model.particles[member.particles[leg]].pdg;
         if (pdg != 21) flavour += leg < 2 ? pdg : -pdg;
       }
-      slots.push_back(setup_.pdf->slot_of(beams_.sides[(line & 1U) != 0 ? 0 : 1].pdg > 0 ? flavour : -flavour));
+      slots.push_back(
+          setup_.pdf->slot_of(beams_.sides[(line & 1U) != 0 ? 0 : 1].pdg > 0 ? flavour : -flavour));
     }
   }
   return slots;
@@ -94,7 +99,8 @@ std::vector<double> Integrand::ladder_flavours() const {
 void Integrand::compile() {
   const backend::Queue queue(setup_.target);
   if (!treatment_.parton_kinds.empty()) {
-    cluster_table_.emplace(setup_.model, setup_.settings, channel_recursion(), channels_, members_[0].positions);
+    cluster_table_.emplace(setup_.model, setup_.settings, channel_recursion(), channels_,
+                           members_[0].positions);
     cluster_values_.emplace(queue, cluster_table_->values);
     if (setup_.settings.ickkw > 0 && setup_.pdf) flavour_values_.emplace(queue, ladder_flavours());
   }
@@ -115,7 +121,9 @@ void Integrand::compile_selection() {
   if (!selection_) selection_.emplace(matrix_element_, selecting, setup_.target);
 }
 
-void Integrand::publish_sampler() { sampler_values_.emplace(backend::Queue(setup_.target), sampler_.table()); }
+void Integrand::publish_sampler() {
+  sampler_values_.emplace(backend::Queue(setup_.target), sampler_.table());
+}
 
 void Integrand::launch(Workspace& workspace, const backend::Batch& numbers, const Trials& trials,
                        const CompiledMatrixElement& matrix_element) const {
@@ -124,11 +132,11 @@ void Integrand::launch(Workspace& workspace, const backend::Batch& numbers, cons
       static_cast<double>(seed & UINT32_MAX), static_cast<double>(seed >> 32U),
       static_cast<double>(stream(trials.phase)), static_cast<double>(trials.first)};
   const auto bound = [](const std::optional<backend::Batch>& table) { return table ? &*table : nullptr; };
-  trial_program_->launch(
-      workspace.queue, trials.count,
-      {{&numbers, &workspace.points, &workspace.trials},
-       {bound(sampler_values_), bound(channel_values_), bound(setup_.pdf_values), bound(cluster_values_), bound(flavour_values_)},
-       values});
+  trial_program_->launch(workspace.queue, trials.count,
+                         {{&numbers, &workspace.points, &workspace.trials},
+                          {bound(sampler_values_), bound(channel_values_), bound(setup_.pdf_values),
+                           bound(cluster_values_), bound(flavour_values_)},
+                          values});
   matrix_element.launch(workspace.queue, trials.count, workspace.points, workspace.matrix_elements);
 }
 

@@ -13,7 +13,18 @@ namespace ampforge::generator {
 /// One thread's buffers for a chunk of trials.
 struct Workspace {
   /// Columns of `trials`. The sampler's cells take several, and so does what only some integrands record.
-  enum Trial : std::uint8_t { factor, acceptance, member, shuffle, boost, scale, diagram, singular_pole, cells, record = cells + 6 };
+  enum Trial : std::uint8_t {
+    factor,
+    acceptance,
+    member,
+    shuffle,
+    boost,
+    scale,
+    diagram,
+    singular_pole,
+    cells,
+    record = cells + 6
+  };
   /// Columns of `weights`.
   enum Weight : std::uint8_t { weight, level, weight_columns };
 
@@ -73,12 +84,16 @@ class Integrand {
   [[nodiscard]] const Cuts& cuts() const { return treatment_.cuts; }
   /// The diagrams that `channels` and `cluster_table` were made from: those of the first member if the
   /// clustering tells its flavours from the group's.
-  [[nodiscard]] const process::Recursion& channel_recursion() const { return own_recursion_ ? *own_recursion_ : recursion(); }
+  [[nodiscard]] const process::Recursion& channel_recursion() const {
+    return own_recursion_ ? *own_recursion_ : recursion();
+  }
   [[nodiscard]] const std::optional<ClusterTable>& cluster_table() const { return cluster_table_; }
   /// With `me_frame`, the record starts with the momenta in the partonic rest frame.
   [[nodiscard]] bool records_momenta() const { return treatment_.frame != 0; }
   /// With MLM merging, it goes on with the outcome, and then the name and scale of each vertex.
-  [[nodiscard]] int history_column() const { return Workspace::record + (records_momenta() ? 4 * legs() : 0); }
+  [[nodiscard]] int history_column() const {
+    return Workspace::record + (records_momenta() ? 4 * legs() : 0);
+  }
   [[nodiscard]] int record_columns() const;
   [[nodiscard]] int legs() const { return static_cast<int>(recursion().legs.size()); }
   /// The number of its random stream for one phase.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "core/error.hpp"
@@ -45,7 +46,12 @@ Integrands::Integrands(RunSetup setup, std::span<const process::Definition> proc
           definition.text);
     }
   }
-  for (const process::Group& group : group_subprocesses(setup_.model, processes)) add_group(group);
+  const std::vector<process::Group> groups = group_subprocesses(setup_.model, processes);
+  std::map<int, std::set<std::pair<int, int>>> incoming_pairs;
+  for (const process::Group& group : groups) {
+    for (const process::Subprocess& member : group.members) incoming_pairs[group.number].insert(incoming_pair(member));
+  }
+  for (const process::Group& group : groups) add_group(group, incoming_pairs[group.number]);
   if (integrands_.empty()) {
     throw ZeroCrossSection(
         "process '{}' has no phase space: the final masses and the cuts cannot be met with {:.6g} GeV; {}",
@@ -73,14 +79,14 @@ void Integrands::compile(std::string_view device) {
   device::parallel_for(size(), [this](std::size_t index) { integrands_[index].compile(); });
 }
 
-void Integrands::add_group(const process::Group& group) {
+void Integrands::add_group(const process::Group& group, const std::set<std::pair<int, int>>& incoming_pairs) {
   struct Part {
     Treatment treatment;
     std::vector<process::Subprocess> members;
   };
   std::vector<Part> parts;
   for (const process::Subprocess& member : group.members) {
-    Part own{treatment_of(setup_, group.recursion, member)};
+    Part own{treatment_of(setup_, group.recursion, member, incoming_pairs)};
     if (!has_phase_space(setup_.beams, own.treatment.cuts)) continue;
     auto part = std::ranges::find(parts, own.treatment, &Part::treatment);
     if (part == parts.end()) part = parts.insert(part, std::move(own));
@@ -131,7 +137,8 @@ void Integrands::prepare_densities() {
     // The core of a clustered event has at least 1 GeV.
     reach.x_min = std::min(reach.x_min, 1 / (energy * energy));
     reach.q_min /= std::max(settings.scalefact, 1.0);
-    for (int quark = -settings.maxjetflavor; quark <= settings.maxjetflavor; ++quark) pdgs.insert(quark == 0 ? 21 : quark);
+    for (int quark = -settings.maxjetflavor; quark <= settings.maxjetflavor; ++quark)
+      pdgs.insert(quark == 0 ? 21 : quark);
   }
   setup_.pdf.emplace(*setup_.pdf_set, std::vector(pdgs.begin(), pdgs.end()), reach);
 }
@@ -175,10 +182,11 @@ Workspace& Integrands::evaluate(const Chunk& chunk, double factor) {
   std::vector<double> momenta(4 * integrand.recursion().legs.size());
   for (int column = 0; column < std::ssize(momenta); ++column)
     momenta[column] = own.points.column(column)[bad];
-  const double scale = std::min(own.trials.column(Workspace::scale)[bad], own.points.column(amplitude::Columns{integrand.legs()}.scale())[bad]);
+  const double scale = std::min(own.trials.column(Workspace::scale)[bad],
+                                own.points.column(amplitude::Columns{integrand.legs()}.scale())[bad]);
   if (!setup_.settings.custom_scale.empty() && !(scale > 0)) {
-    throw InputError("custom_scale is {} for an event of '{}'; it must be positive wherever the cuts pass", scale,
-                     describe(setup_.model, integrand.recursion().legs));
+    throw InputError("custom_scale is {} for an event of '{}'; it must be positive wherever the cuts pass",
+                     scale, describe(setup_.model, integrand.recursion().legs));
   }
   throw RunError(
       "a weight of '{}' is {}, so no result can be trusted; check the param card and the cuts. The momenta "

@@ -49,7 +49,7 @@ class Integrands {
   [[noreturn]] void refuse_divergence(std::size_t integrand, const Pole& pole) const;
 
  private:
-  void add_group(const process::Group& group);
+  void add_group(const process::Group& group, const std::set<std::pair<int, int>>& incoming_pairs);
 
   void prepare_densities();
 

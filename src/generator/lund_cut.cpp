@@ -16,7 +16,8 @@ using kinematics::FourVector;
 constexpr double impossible_pt = 1e30;
 
 /// pT^2 = (1 - z) Q^2 of an emission from a beam's parton.
-Real initial_state_pt(const FourVector& radiator, const FourVector& emitted, const FourVector& recoiler, bool bottom) {
+Real initial_state_pt(const FourVector& radiator, const FourVector& emitted, const FourVector& recoiler,
+                      bool bottom) {
   const Real virtuality = -mass_squared(radiator - emitted);
   const Real z = mass_squared(radiator + recoiler - emitted) / mass_squared(radiator + recoiler);
   Real pt = (1 - z) * virtuality;
@@ -27,8 +28,8 @@ Real initial_state_pt(const FourVector& radiator, const FourVector& emitted, con
 }
 
 /// pT^2 = z (1 - z) (Q^2 - m^2) of a final parton that splits.
-Real final_state_pt(const FourVector& radiator, double radiator_mass, const FourVector& emitted, double emitted_mass,
-                    FourVector recoiler, bool recoils_on_beam) {
+Real final_state_pt(const FourVector& radiator, double radiator_mass, const FourVector& emitted,
+                    double emitted_mass, FourVector recoiler, bool recoils_on_beam) {
   const double kept = radiator_mass * radiator_mass;
   const double shed = emitted_mass * emitted_mass;
   const Real q2 = mass_squared(radiator + emitted);
@@ -45,7 +46,8 @@ Real final_state_pt(const FourVector& radiator, double radiator_mass, const Four
   const Real root = sqrt(square(q2 - kept - shed) - 4 * kept * shed);
   const Real z = (x1 / (2 - x2) - (q2 - root - shed + kept) / (2 * q2)) * q2 / root;
   const auto is_fraction = [](const Real& x) { return (x >= 0) & (x <= 1); };
-  return select((rescaling >= 0) & is_fraction(x1) & is_fraction(x2) & is_fraction(z), z * (1 - z) * virtuality, impossible_pt);
+  return select((rescaling >= 0) & is_fraction(x1) & is_fraction(x2) & is_fraction(z),
+                z * (1 - z) * virtuality, impossible_pt);
 }
 
 }  // namespace
@@ -68,7 +70,8 @@ LundCut::LundCut(const Settings& settings, const std::vector<FinalParticle>& par
   const Kinds kinds(particles, settings.maxjetflavor);
   is_pair_ = particles.size() == 2 && (partons & (kinds.jets | kinds.b_quarks)) == kinds.all;
   for (const int i : members_of(partons))
-    partons_.push_back({i, std::abs(particles[i].mass), std::abs(particles[i].pdg) < 30, std::abs(particles[i].pdg) == 5});
+    partons_.push_back(
+        {i, std::abs(particles[i].mass), std::abs(particles[i].pdg) < 30, std::abs(particles[i].pdg) == 5});
 }
 
 Mask LundCut::pass(std::span<const FourVector> final_momenta) const {
@@ -87,7 +90,8 @@ Mask LundCut::pass(std::span<const FourVector> final_momenta) const {
     for (const Parton& radiator : partons_) {
       if (radiator == emitted) continue;
       const auto split = [&](const FourVector& recoiler, bool beam) {
-        require(final_state_pt(p[radiator.index], radiator.mass, p[emitted.index], emitted.mass, recoiler, beam));
+        require(
+            final_state_pt(p[radiator.index], radiator.mass, p[emitted.index], emitted.mass, recoiler, beam));
       };
       for (const Parton& recoiler : partons_) {
         if (recoiler != emitted && recoiler != radiator) split(p[recoiler.index], false);

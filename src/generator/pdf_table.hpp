@@ -37,8 +37,8 @@ class PdfTable {
   /// A flavour's place in the table, or -1 if it was not asked for or the set lacks it.
   [[nodiscard]] int slot_of(int pdg) const;
   /// The same as `xfx` for a flavour that differs between events.
-  [[nodiscard]] graph::Real xfx_in_slot(const graph::Table& table, const graph::Real& x, const graph::Real& q2,
-                                        const graph::Real& slot) const;
+  [[nodiscard]] graph::Real xfx_in_slot(const graph::Table& table, const graph::Real& x,
+                                        const graph::Real& q2, const graph::Real& slot) const;
 
   /// A literal for a literal `q2`, which may lie outside the reach.
   [[nodiscard]] graph::Real alpha_s(const graph::Table& table, const graph::Real& q2) const;

@@ -27,13 +27,15 @@ Mask PhotonIsolation::pass(std::span<const kinematics::FourVector> final_momenta
   return all;
 }
 
-Mask PhotonIsolation::is_isolated(std::span<const kinematics::FourVector> momenta, int photon, unsigned others) const {
+Mask PhotonIsolation::is_isolated(std::span<const kinematics::FourVector> momenta, int photon,
+                                  unsigned others) const {
   const auto distance = [&](int i) { return sqrt(delta_r_squared(momenta[photon], momenta[i])); };
   const auto pt = [&](int i) { return sqrt(pt_squared(momenta[i])); };
   Mask all = true;
   for (const int edge : members_of(others)) {
     Real inside = pt(edge);
-    for (const int i : members_of(others ^ 1U << edge)) inside += select(distance(i) < distance(edge), pt(i), 0);
+    for (const int i : members_of(others ^ 1U << edge))
+      inside += select(distance(i) < distance(edge), pt(i), 0);
     const Real depth = (1 - cos(distance(edge))) / (1 - std::cos(radius_));
     const Real profile = exponent_ == 1 ? depth : pow(depth, exponent_);
     all &= (distance(edge) > radius_) | (inside <= share_ * pt(photon) * profile);

@@ -18,7 +18,8 @@ OpenLines open_lines(std::span<const Tags> legs, unsigned members, int incoming)
     for (int place = 0; place < 2; ++place) {
       const int tag = legs[leg].at(place);
       const int kind = place ^ (tag < 0 ? 1 : 0) ^ (leg < incoming ? 1 : 0);
-      if (tag != 0 && std::erase(open.at(1 - kind), std::abs(tag)) == 0) open.at(kind).push_back(std::abs(tag));
+      if (tag != 0 && std::erase(open.at(1 - kind), std::abs(tag)) == 0)
+        open.at(kind).push_back(std::abs(tag));
     }
   }
   return open;
@@ -27,7 +28,9 @@ OpenLines open_lines(std::span<const Tags> legs, unsigned members, int incoming)
 /// The tags of a particle whose lines are exactly these.
 std::optional<Tags> direct_tags(const OpenLines& open, int colour) {
   const auto& [colours, anticolours] = open;
-  const auto has = [&](std::size_t first, std::size_t second) { return open[0].size() == first && open[1].size() == second; };
+  const auto has = [&](std::size_t first, std::size_t second) {
+    return open[0].size() == first && open[1].size() == second;
+  };
   if (colour == 1 && (has(0, 0) || has(3, 0) || has(0, 3))) return Tags{};
   if (colour == 3 && has(1, 0)) return Tags{colours[0], 0};
   if (colour == -3 && has(0, 1)) return Tags{0, anticolours[0]};
@@ -48,7 +51,8 @@ class JunctionFinder {
   bool add(const ColouredResonance& resonance, std::optional<Tags>& tags) {
     const int kind = resonance.colour > 0 ? 0 : 1;
     const OpenLines open = open_lines(legs_, resonance.legs, incoming_);
-    if (std::abs(resonance.colour) != 3 || !open.at(kind).empty() || open.at(1 - kind).size() != 2) return false;
+    if (std::abs(resonance.colour) != 3 || !open.at(kind).empty() || open.at(1 - kind).size() != 2)
+      return false;
     decays_.push_back({resonance.legs, kind, open.at(1 - kind), &tags});
     return true;
   }
@@ -59,7 +63,8 @@ class JunctionFinder {
     OpenLines loose = open_lines(legs_, outside, incoming_);
     // What the decays and the other legs have in common is no line that ends at a junction.
     for (Decay& decay : decays_) {
-      for (const int tag : decay.lines) decay.shared += static_cast<int>(std::erase(loose.at(decay.kind), tag));
+      for (const int tag : decay.lines)
+        decay.shared += static_cast<int>(std::erase(loose.at(decay.kind), tag));
     }
     for (Decay& decay : decays_) {
       for (Decay& other : decays_) {
@@ -88,7 +93,9 @@ class JunctionFinder {
     int shared = 0;
   };
 
-  static void assign(const Decay& decay, int tag) { *decay.tags = decay.kind == 0 ? Tags{tag, 0} : Tags{0, tag}; }
+  static void assign(const Decay& decay, int tag) {
+    *decay.tags = decay.kind == 0 ? Tags{tag, 0} : Tags{0, tag};
+  }
 
   void renew(const Decay& decay) {
     for (const int old : decay.lines) {
@@ -100,11 +107,14 @@ class JunctionFinder {
     }
   }
 
-  /// Two epsilon tensors, multiplied out, join one product of each decay. The other two lead to the production.
+  /// Two epsilon tensors, multiplied out, join one product of each decay. The other two lead to the
+  /// production.
   void connect_pair(const Decay& first, const Decay& second) {
     const auto common = std::ranges::find_first_of(first.lines, second.lines);
     if (common == first.lines.end()) return;
-    const auto other_line = [&](const Decay& decay) { return decay.lines[decay.lines[0] == *common ? 1 : 0]; };
+    const auto other_line = [&](const Decay& decay) {
+      return decay.lines[decay.lines[0] == *common ? 1 : 0];
+    };
     assign(first, other_line(second));
     assign(second, other_line(first));
     renew(first);
@@ -127,7 +137,8 @@ std::vector<std::optional<Tags>> resonance_colours(std::span<const ColouredReson
   std::vector<std::size_t> at_junction;
   for (std::size_t i = resonances.size(); i-- > 0;) {
     const auto holds = [&](std::size_t inner) { return (resonances[inner].legs & resonances[i].legs) != 0; };
-    if (std::ranges::none_of(at_junction, holds) && junctions.add(resonances[i], tags[i])) at_junction.push_back(i);
+    if (std::ranges::none_of(at_junction, holds) && junctions.add(resonances[i], tags[i]))
+      at_junction.push_back(i);
   }
   if (!at_junction.empty()) junctions.connect();
   for (std::size_t i = 0; i < resonances.size(); ++i) {

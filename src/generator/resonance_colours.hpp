@@ -20,7 +20,7 @@ struct ColouredResonance {
 ///
 /// A triplet that decays through an epsilon tensor has a line of its own, which ends at the decay. Where the
 /// flow lets the products' lines run through in its place, the products get new tags.
-[[nodiscard]] std::vector<std::optional<Tags>> resonance_colours(std::span<const ColouredResonance> resonances,
-                                                                 std::vector<Tags>& legs, int incoming);
+[[nodiscard]] std::vector<std::optional<Tags>> resonance_colours(
+    std::span<const ColouredResonance> resonances, std::vector<Tags>& legs, int incoming);
 
 }  // namespace ampforge::generator

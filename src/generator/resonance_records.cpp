@@ -35,7 +35,8 @@ int counterpart(const model::Model& model, const Line& line, const process::Subp
 }  // namespace
 
 ResonanceRecords::ResonanceRecords(const model::Model& model, const process::Recursion& recursion,
-                                   std::span<const Graph> graphs, std::span<const process::Subprocess> members) {
+                                   std::span<const Graph> graphs,
+                                   std::span<const process::Subprocess> members) {
   for (const Graph& graph : graphs) {
     Candidates& candidates = by_graph_.emplace_back(Candidates{resonant_lines(model, recursion, graph)});
     for (const Resonant& line : candidates.lines)

@@ -16,15 +16,16 @@ class ResonanceRecords {
   };
 
   /// `graphs` are diagrams of `recursion`, whose legs the members share.
-  ResonanceRecords(const model::Model& model, const process::Recursion& recursion, std::span<const Graph> graphs,
-                   std::span<const process::Subprocess> members);
+  ResonanceRecords(const model::Model& model, const process::Recursion& recursion,
+                   std::span<const Graph> graphs, std::span<const process::Subprocess> members);
 
   ResonanceRecords(const ResonanceRecords&) = delete;
   ResonanceRecords& operator=(const ResonanceRecords&) = delete;
 
   /// Those of one graph that are on shell, with a member's own flavours. Each precedes its products.
   [[nodiscard]] std::vector<Record> find(std::size_t graph, std::size_t member,
-                                         std::span<const kinematics::FourVector> momenta, double bwcutoff) const;
+                                         std::span<const kinematics::FourVector> momenta,
+                                         double bwcutoff) const;
 
  private:
   struct Candidates {

@@ -85,8 +85,10 @@ std::vector<std::string> prepare_settings(const model::Model& model, RunRequest&
   return notes;
 }
 
-RunSetup setup_of(const model::Model& model, const std::optional<model::Model>& widened, const RunRequest& request) {
-  return {widened ? *widened : model, model, request.settings, request.precision, !request.zerowidth_tchannel};
+RunSetup setup_of(const model::Model& model, const std::optional<model::Model>& widened,
+                  const RunRequest& request) {
+  return {widened ? *widened : model, model, request.settings, request.precision,
+          !request.zerowidth_tchannel};
 }
 
 }  // namespace

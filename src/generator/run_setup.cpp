@@ -3,8 +3,8 @@
 namespace ampforge::generator {
 namespace {
 
-void widen_decays(const model::Model& model, std::span<const process::Definition> processes, double least_share,
-                  std::optional<model::Model>& widened) {
+void widen_decays(const model::Model& model, std::span<const process::Definition> processes,
+                  double least_share, std::optional<model::Model>& widened) {
   for (const process::Definition& definition : processes) {
     for (const process::Definition& decay : definition.decays) {
       for (const int particle : decay.initial[0]) {
@@ -20,7 +20,8 @@ void widen_decays(const model::Model& model, std::span<const process::Definition
 
 }  // namespace
 
-std::optional<model::Model> with_resolvable_widths(const model::Model& model, std::span<const process::Definition> processes,
+std::optional<model::Model> with_resolvable_widths(const model::Model& model,
+                                                   std::span<const process::Definition> processes,
                                                    const Settings& settings) {
   std::optional<model::Model> widened;
   widen_decays(model, processes, settings.small_width_treatment, widened);

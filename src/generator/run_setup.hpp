@@ -11,7 +11,7 @@ namespace ampforge::generator {
 
 /// What all integrands of a run share.
 struct RunSetup {
-  const model::Model& model;       ///< As `card_model`, but with `small_width_treatment` applied.
+  const model::Model& model;  ///< As `card_model`, but with `small_width_treatment` applied.
   const model::Model& card_model;
   Settings settings;
   amplitude::Precision precision;
@@ -26,8 +26,7 @@ struct RunSetup {
 
 /// The model with the resonances of the decay chains at least `small_width_treatment` of their mass wide, so
 /// that rounding cannot hide their peaks. Empty if they are already.
-[[nodiscard]] std::optional<model::Model> with_resolvable_widths(const model::Model& model,
-                                                                 std::span<const process::Definition> processes,
-                                                                 const Settings& settings);
+[[nodiscard]] std::optional<model::Model> with_resolvable_widths(
+    const model::Model& model, std::span<const process::Definition> processes, const Settings& settings);
 
 }  // namespace ampforge::generator

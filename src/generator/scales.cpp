@@ -15,7 +15,8 @@ using kinematics::FourVector;
 enum Choice { summed_et = 1, summed_mt = 2, half_summed_mt = 3 };
 
 bool sums_over_particles(const Settings& settings) {
-  return settings.custom_scale.empty() && settings.dynamical_scale_choice >= summed_et && settings.dynamical_scale_choice <= half_summed_mt;
+  return settings.custom_scale.empty() && settings.dynamical_scale_choice >= summed_et &&
+         settings.dynamical_scale_choice <= half_summed_mt;
 }
 
 /// `measure` is the sum over the particles, the user's expression, or else sqrt(shat).
@@ -24,7 +25,7 @@ Scales scales_from(const Settings& settings, const Real& measure) {
   const Real dynamic = measure * settings.scalefact * (halved ? 0.5 : 1);
   return {settings.fixed_ren_scale ? settings.scale : dynamic,
           {settings.fixed_fac_scale1 ? settings.dsqrt_q2fact1 : dynamic,
-          settings.fixed_fac_scale2 ? settings.dsqrt_q2fact2 : dynamic}};
+           settings.fixed_fac_scale2 ? settings.dsqrt_q2fact2 : dynamic}};
 }
 
 /// E sin(theta), in the partonic rest frame as MadGraph has it.

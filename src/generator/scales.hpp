@@ -16,7 +16,8 @@ struct Scales {
 /// Choice -1 gives sqrt(shat), for the clustering to replace. `custom` is `custom_scale`, if there is one.
 [[nodiscard]] Scales event_scales(const Settings& settings,
                                   std::span<const kinematics::FourVector> laboratory_final_momenta,
-                                  std::span<const double> masses, const std::optional<Expression>& custom = {});
+                                  std::span<const double> masses,
+                                  const std::optional<Expression>& custom = {});
 
 /// Literals that enclose the scales of every event that passes the cuts.
 struct ScaleBounds {

@@ -55,6 +55,8 @@ constexpr SettingRow scales[] = {
      "Scales that are not fixed: -1 from clustering, 1 sum of ET, 2 sum of mT, 3 half of that, 4 sqrt(shat)",
      -1, 4},
     {"custom_scale", &Settings::custom_scale, "Ours: an expression that takes the place of that choice"},
+    {"mix_beam_scales", &Settings::mix_beam_scales,
+     "Ours: with clustering, give half of the partons each other's scale, as MadGraph 3.5.7 does and 3.7 does not"},
     {"scalefact", &Settings::scalefact, "Factor on the scales that are not fixed", tiny, huge},
 };
 
@@ -187,7 +189,9 @@ constexpr SettingRow isolation[] = {
 constexpr SettingRow decays[] = {
     {"bwcutoff", &Settings::bwcutoff, "A resonance is on shell within this many widths of its mass", tiny},
     {"small_width_treatment", &Settings::small_width_treatment,
-     "A decay chain's resonance is at least this share of its mass wide; the cross section is that of its true width", 0, 0.1},
+     "A decay chain's resonance is at least this share of its mass wide; the cross section is that of its "
+     "true width",
+     0, 0.1},
     {"cut_decays", &Settings::cut_decays,
      "Apply the cuts on single particles and pairs to the products of a decay chain"},
 };

@@ -72,12 +72,14 @@ void check_combinations(const Settings& settings) {
           "ktdurham needs a radius; set dparameter to a positive value");
   require(settings.ptgmin <= 0 || settings.r0gamma > 0, "r0gamma",
           "photon isolation needs a cone; set r0gamma to a positive value");
-  for (const auto& [name, text, kind] : {std::tuple{"custom_cut", settings.custom_cut, Expression::Kind::truth},
-                                         {"custom_scale", settings.custom_scale, Expression::Kind::number}}) {
+  for (const auto& [name, text, kind] :
+       {std::tuple{"custom_cut", settings.custom_cut, Expression::Kind::truth},
+        {"custom_scale", settings.custom_scale, Expression::Kind::number}}) {
     try {
       if (!text.empty()) static_cast<void>(Expression(text, kind, settings.maxjetflavor));
     } catch (const InputError& error) {
-      throw InputError("{}{} '{:.200}': {}; see docs/expressions.md", place_of(settings, name), name, text, error.what());
+      throw InputError("{}{} '{:.200}': {}; see docs/expressions.md", place_of(settings, name), name, text,
+                       error.what());
     }
   }
 }

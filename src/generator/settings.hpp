@@ -34,6 +34,7 @@ struct Settings {
   double scale = 91.188, dsqrt_q2fact1 = 91.188, dsqrt_q2fact2 = 91.188;
   int dynamical_scale_choice = 3;
   double scalefact = 1;
+  bool mix_beam_scales = true;
   std::string custom_scale, custom_cut;  ///< Expressions, or empty.
 
   int ickkw = 0, ktscheme = 1, asrwgtflavor = 5;

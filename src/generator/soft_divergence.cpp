@@ -47,9 +47,7 @@ std::optional<Pole> soft_divergence(const model::Model& model, const process::Re
                                     const Channels& channels, const Cuts& cuts, const Beams& beams) {
   const std::span masses = cuts.masses();
   const unsigned all = (1U << masses.size()) - 1;
-  const auto incoming_mass = [&](int leg) {
-    return model.mass(recursion.legs[leg].particle);
-  };
+  const auto incoming_mass = [&](int leg) { return model.mass(recursion.legs[leg].particle); };
   const bool massless_pair = masses.size() == 2 && masses[0] + masses[1] == 0;
   for (int soft = 0; soft < std::ssize(masses); ++soft) {
     const bool vector = model.particles[recursion.legs[recursion.incoming() + soft].particle].spin == 3;

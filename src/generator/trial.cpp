@@ -42,7 +42,8 @@ class Integrand::Tracer {
                 to_integer(trace_.parameter(stream_number)),
                 to_integer(trace_.parameter(first_trial) + trace_.input(trial_numbers, 0))),
         draw_(integrand.sampler_.draw(trace_.table(sampler_table), random_)),
-        point_(integrand.phase_space_.map(trace_.table(channel_table), draw_.channel, draw_.point, random_())) {}
+        point_(
+            integrand.phase_space_.map(trace_.table(channel_table), draw_.channel, draw_.point, random_())) {}
 
   graph::Kernel run() {
     write_momenta();
@@ -54,16 +55,18 @@ class Integrand::Tracer {
     const graph::Table clusterings = trace_.table(clustering_table);
     std::optional<ClusterScales> clustering;
     if (const std::optional<ClusterTable>& layout = own_.cluster_table_) {
-      clustering.emplace(setup_.settings, own_.beams_, *layout, clusterings,
-                         cluster(setup_.settings, *layout, clusterings, point_.momenta, draw_.channel, random_()), scales);
+      clustering.emplace(
+          setup_.settings, own_.beams_, *layout, clusterings,
+          cluster(setup_.settings, *layout, clusterings, point_.momenta, draw_.channel, random_()), scales);
       scales = clustering->scales();
       passes &= clustering->passes();
     }
 
-    const std::array<Real, 2> density_scales = clustering ? clustering->density_scales() : scales.mu_f;
+    const std::array<Real, 2> density_scales = mixed(clustering ? clustering->density_scales() : scales.mu_f);
     const auto [member, luminosity] = draw_member(luminosities(density_scales), random_());
     const PoleWeights poles(own_.channels_, point_);
-    Real factor = draw_.weight * point_.weight * poles.share(draw_.channel) * luminosity * narrow_width_factor();
+    Real factor =
+        draw_.weight * point_.weight * poles.share(draw_.channel) * luminosity * narrow_width_factor();
     if (clustering && setup_.settings.ickkw > 0) {
       factor *= merging_weight(*clustering, member);
       write_history(clustering->clustered());
@@ -74,14 +77,17 @@ class Integrand::Tracer {
     // Momenta that are NaN would fail the cuts unnoticed.
     Real energies;
     for (const FourVector& p : point_.momenta) energies += p.e;
-    result(Workspace::factor, select(point_.open & (passes | !equal(energies, energies)), select(faulty, NAN, factor), 0));
+    result(Workspace::factor,
+           select(point_.open & (passes | !equal(energies, energies)), select(faulty, NAN, factor), 0));
     result(Workspace::acceptance, random_());
     result(Workspace::member, member);
     result(Workspace::shuffle, random_());
     result(Workspace::boost, point_.boost);
-    const bool has_own_scale = own_.beams_.hadrons() > 0 || own_.treatment_.scale || (clustering && setup_.settings.clusters_scale());
+    const bool has_own_scale = own_.beams_.hadrons() > 0 || own_.treatment_.scale ||
+                               (clustering && setup_.settings.clusters_scale());
     result(Workspace::scale, has_own_scale ? max(scales.mu_f[0], scales.mu_f[1]) : point_.energy);
-    result(Workspace::singular_pole, poles.singular_pole(is_below_grid(density_scales), setup_.pdf ? setup_.pdf_set->q_min() : 0));
+    result(Workspace::singular_pole,
+           poles.singular_pole(is_below_grid(density_scales), setup_.pdf ? setup_.pdf_set->q_min() : 0));
     for (int i = 0; i < std::ssize(draw_.cells); ++i) result(Workspace::cells + i, draw_.cells[i]);
     const amplitude::Columns columns = own_.matrix_element_.columns();
     trace_.output(trial_points, columns.alpha_s(), alpha_s(square(scales.mu_r)));
@@ -124,6 +130,13 @@ class Integrand::Tracer {
     return momenta;
   }
 
+  /// MadEvent 3.5.7 computes a subprocess and its mirror image together, and exchanges the scales in the
+  /// image. Doing so at random gives its cross section and keeps the beams alike.
+  [[nodiscard]] std::array<Real, 2> mixed(const std::array<Real, 2>& scales) {
+    const graph::Mask exchanged = own_.treatment_.mixes_scales ? random_() < 0.5 : false;
+    return {select(exchanged, scales[1], scales[0]), select(exchanged, scales[0], scales[1])};
+  }
+
   /// Whether a user's scale is no positive number.
   [[nodiscard]] graph::Mask is_faulty(const Scales& scales) const {
     return own_.treatment_.scale ? !((scales.mu_r > 0) & (scales.mu_f[0] > 0) & (scales.mu_f[1] > 0)) : false;
@@ -138,7 +151,8 @@ class Integrand::Tracer {
   }
 
   [[nodiscard]] Real alpha_s(const Real& q2) {
-    return setup_.pdf ? setup_.pdf->alpha_s(trace_.table(pdf_table), q2) : two_loop_alpha_s(setup_.model.alpha_s, sqrt(q2));
+    return setup_.pdf ? setup_.pdf->alpha_s(trace_.table(pdf_table), q2)
+                      : two_loop_alpha_s(setup_.model.alpha_s, sqrt(q2));
   }
 
   /// Of each member: the product of x f(x) over the hadron beams.
@@ -148,8 +162,10 @@ class Integrand::Tracer {
       const Beam& beam = own_.beams_.sides.at(side);
       if (!beam.hadron) continue;
       std::vector<int> pdgs;
-      for (const process::Subprocess& member : own_.members_) pdgs.push_back(code_in_proton(setup_.model, beam, member.particles[side]));
-      const std::vector<Real> values = setup_.pdf->xfx(trace_.table(pdf_table), point_.x.at(side), square(scales.at(side)), pdgs);
+      for (const process::Subprocess& member : own_.members_)
+        pdgs.push_back(code_in_proton(setup_.model, beam, member.particles[side]));
+      const std::vector<Real> values =
+          setup_.pdf->xfx(trace_.table(pdf_table), point_.x.at(side), square(scales.at(side)), pdgs);
       for (std::size_t i = 0; i < values.size(); ++i) products[i] *= values[i];
     }
     return products;
@@ -167,8 +183,10 @@ class Integrand::Tracer {
     const Real couplings = clustering.coupling_ratio([this](const Real& q2) { return alpha_s(q2); });
     if (!setup_.pdf || !setup_.settings.pdfwgt) return couplings;
     const auto lines = static_cast<double>(own_.cluster_table_->ladder_lines.size());
-    return couplings * clustering.density_ratio(point_.x, [&](const Real& line, const Real& x, const Real& q2) {
-      const Real slot = trace_.table(flavour_table).row(member * lines + line, lines * static_cast<double>(own_.members_.size()))[0];
+    return couplings * clustering.density_ratio(point_.x, [&](const Real& line, const Real& x,
+                                                              const Real& q2) {
+      const Real slot = trace_.table(flavour_table)
+                            .row(member * lines + line, lines * static_cast<double>(own_.members_.size()))[0];
       return setup_.pdf->xfx_in_slot(trace_.table(pdf_table), x, q2, slot);
     });
   }

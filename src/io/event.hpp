@@ -14,8 +14,8 @@ struct EventParticle {
   std::array<double, 4> momentum{};  ///< E, px, py, pz [GeV] in the laboratory.
   double mass = 0;                   ///< [GeV]
   int helicity = 9;                  ///< -1 or 1 for fermions; -1, 0 or 1 for bosons; 9 for unknown.
-  double lifetime = 0;  ///< c tau [mm]
-  double cluster_scale = 0;  ///< For MLM merging: where it is resolved as a jet [GeV]; 0 for none.
+  double lifetime = 0;               ///< c tau [mm]
+  double cluster_scale = 0;          ///< For MLM merging: where it is resolved as a jet [GeV]; 0 for none.
 };
 
 /// One step of an event's clustering. Particles count from 1.

@@ -13,7 +13,7 @@ namespace ampforge::io {
 namespace {
 
 constexpr int digits = 11;
-constexpr std::size_t longest_word = 20;  // "-1.2345678901e-308" and a space.
+constexpr std::size_t longest_word = 20;                 // "-1.2345678901e-308" and a space.
 constexpr std::size_t longest_line = 13 * longest_word;  // With room for a particle's cluster scale.
 
 char* put(char* out, std::string_view text) { return std::ranges::copy(text, out).out; }
