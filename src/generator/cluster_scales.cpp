@@ -23,9 +23,11 @@ ClusterScales::ClusterScales(const Settings& settings, const Beams& beams, const
   settle_vertices();
   if (settings.clusters_scale()) choose_scales();
   // Scales that do not come from the clustering take the place of its central ones.
-  const bool preset = !settings.clusters_scale() || (beams.sides[0].fixed_scale && beams.sides[1].fixed_scale);
+  const bool preset =
+      !settings.clusters_scale() || (beams.sides[0].fixed_scale && beams.sides[1].fixed_scale);
   for (int side = 1; preset && side >= 0; --side) {
-    if (is_coloured(side)) clustered_.set_scale(outcome(ClusterTable::central_vertex + side), square(scales_.mu_f.at(side)));
+    if (is_coloured(side))
+      clustered_.set_scale(outcome(ClusterTable::central_vertex + side), square(scales_.mu_f.at(side)));
   }
   density_scales_ = scales_.mu_f;
   const bool evolves =

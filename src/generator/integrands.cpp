@@ -49,7 +49,8 @@ Integrands::Integrands(RunSetup setup, std::span<const process::Definition> proc
   const std::vector<process::Group> groups = group_subprocesses(setup_.model, processes);
   std::map<int, std::set<std::pair<int, int>>> incoming_pairs;
   for (const process::Group& group : groups) {
-    for (const process::Subprocess& member : group.members) incoming_pairs[group.number].insert(incoming_pair(member));
+    for (const process::Subprocess& member : group.members)
+      incoming_pairs[group.number].insert(incoming_pair(member));
   }
   for (const process::Group& group : groups) add_group(group, incoming_pairs[group.number]);
   if (integrands_.empty()) {

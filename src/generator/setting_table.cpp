@@ -56,7 +56,8 @@ constexpr SettingRow scales[] = {
      -1, 4},
     {"custom_scale", &Settings::custom_scale, "Ours: an expression that takes the place of that choice"},
     {"mix_beam_scales", &Settings::mix_beam_scales,
-     "Ours: with clustering, give half of the partons each other's scale, as MadGraph 3.5.7 does and 3.7 does not"},
+     "Ours: with clustering, give half of the partons each other's scale, as MadGraph 3.5.7 does and 3.7 "
+     "does not"},
     {"scalefact", &Settings::scalefact, "Factor on the scales that are not fixed", tiny, huge},
 };
 

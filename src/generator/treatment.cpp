@@ -64,7 +64,8 @@ std::pair<int, int> incoming_pair(const process::Subprocess& member) {
 }
 
 Treatment treatment_of(const RunSetup& setup, const process::Recursion& recursion,
-                       const process::Subprocess& member, const std::set<std::pair<int, int>>& incoming_pairs) {
+                       const process::Subprocess& member,
+                       const std::set<std::pair<int, int>>& incoming_pairs) {
   const Settings& settings = setup.settings;
   std::vector<FinalParticle> finals;
   for (int leg = recursion.incoming(); leg < std::ssize(recursion.legs); ++leg) {
@@ -83,8 +84,9 @@ Treatment treatment_of(const RunSetup& setup, const process::Recursion& recursio
       throw InputError("MLM merging needs a collision; for a decay, set ickkw, xqcut and xmtcentral to 0");
   } else if (needs_clustering(settings)) {
     const auto [first, second] = incoming_pair(member);
-    treatment.mixes_scales = settings.mix_beam_scales && setup.beams.hadrons() == 2 && !settings.fixed_fac_scale1 &&
-                             !settings.fixed_fac_scale2 && first != second && incoming_pairs.contains({second, first});
+    treatment.mixes_scales = settings.mix_beam_scales && setup.beams.hadrons() == 2 &&
+                             !settings.fixed_fac_scale1 && !settings.fixed_fac_scale2 && first != second &&
+                             incoming_pairs.contains({second, first});
     for (const int particle : member.particles) {
       const int code = std::abs(setup.model.particles[particle].pdg);
       treatment.parton_kinds.push_back(code == 21 || code <= settings.maxjetflavor ? 2

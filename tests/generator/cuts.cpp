@@ -181,7 +181,8 @@ TEST(Cuts, IsolationAndMergingCutsFlipAtTheirObservables) {
   EXPECT_FALSE(passes("ptgmin=101 epsgamma=100", state, at));
   EXPECT_FALSE(passes("ptgmin=1 r0gamma=3 xn=0 epsgamma=0.3", {photon, electron}, {at[0], at[3]}));
   EXPECT_TRUE(passes("ptgmin=1 r0gamma=3 xn=0 epsgamma=0.3 isoem=F", {photon, electron}, {at[0], at[3]}));
-  expect_edges(state, at, true, {{"ktdurham", 10 * std::hypot(0.2, 0.3) / 0.4}, {"dparameter=0.1 ktdurham", 10}});
+  expect_edges(state, at, true,
+               {{"ktdurham", 10 * std::hypot(0.2, 0.3) / 0.4}, {"dparameter=0.1 ktdurham", 10}});
 }
 
 TEST(Cuts, EqualityIgnoresFlavoursThatCutsDoNotTell) {
@@ -221,7 +222,8 @@ Settings random_cuts(std::mt19937& random) {
   static const std::vector<std::string_view> choices = split_words(
       "ptj=20 ptb=15 ptl=25 pta=10 ej=60 el=40 drjj=1.5 drjl=0.8 drbj=2 drll=3.3 dral=1 mmjj=60 mmjjmax=150 "
       "mmll=50 mmllmax=90 mmllmax=20 mmnl=80 mmnlmax=200 misset=30 ptllmin=35 xptj=50 ptj2min=30 ptl1min=40 "
-      "ktdurham=30 ptgmin=20 ptl2min=20 htjmin=90 ihtmin=120 ht2min=70 ptheavy=60 cutuse=1 ptj1min=45 dsqrt_shat=150 "
+      "ktdurham=30 ptgmin=20 ptl2min=20 htjmin=90 ihtmin=120 ht2min=70 ptheavy=60 cutuse=1 ptj1min=45 "
+      "dsqrt_shat=150 "
       "dsqrt_shatmax=700 "
       "pt_min_pdg={6:40} mxx_min_pdg={6:400} dynamical_scale_choice=1 dynamical_scale_choice=4 scalefact=2");
   std::string assignments;
