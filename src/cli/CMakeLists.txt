@@ -1,12 +1,6 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-set(uses generator pwa pme)
-foreach(folder widths script)
-  if(TARGET ampforge::${folder})
-    list(APPEND uses ${folder})
-  endif()
-endforeach()
-ampforge_folder(cli USES ${uses} LINKS CLI11::CLI11 nlohmann_json::nlohmann_json)
+ampforge_folder(cli USES script pwa pme LINKS CLI11::CLI11 nlohmann_json::nlohmann_json)
 # One translation unit, because the two libraries' headers dominate the compile time.
 set_target_properties(ampforge_cli PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(ampforge_cli PRIVATE -O1)

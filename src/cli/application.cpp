@@ -42,6 +42,7 @@ int run_application(int argc, char** argv) {
   app.set_version_flag("--version", std::string(version()));
   app.require_subcommand(1);
   add_generate_command(app, command_line({argv, static_cast<std::size_t>(argc)}));
+  add_run_command(app, command_line({argv, static_cast<std::size_t>(argc)}));
   add_me_command(app);
   add_check_command(app);
   add_diagrams_command(app);

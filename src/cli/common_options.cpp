@@ -2,6 +2,7 @@
 
 #include "core/version.hpp"
 #include "generator/run_card.hpp"
+#include "widths/automatic.hpp"
 
 namespace ampforge::cli {
 
@@ -22,11 +23,13 @@ void ProcessOptions::add_to(CLI::App& command) {
   command.add_option("--model", model, "NAME or folder of a UFO model, with an optional -RESTRICTION")
       ->capture_default_str();
   command.add_option("--param-card", param_card, "Masses, widths and couplings, as a MadGraph param card");
+  command.add_flag("--complex-mass-scheme", complex_mass_scheme, "Complex masses in propagators and couplings");
 }
 
 model::Model ProcessOptions::load_model() const {
-  return model::load_model(
-      model, param_card.empty() ? std::nullopt : std::optional<std::filesystem::path>(param_card));
+  model::ParamCard card(model, {.complex_mass_scheme = complex_mass_scheme});
+  if (!param_card.empty()) card.read_file(param_card);
+  return widths::load_model(card);
 }
 
 void SettingOptions::add_to(CLI::App& command) {

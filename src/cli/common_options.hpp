@@ -21,11 +21,12 @@ struct CommonOptions {
   void add_to(CLI::App& command);
 };
 
-/// The process, --model and --param-card.
+/// The process, --model, --param-card and --complex-mass-scheme.
 struct ProcessOptions {
   std::string process;
   std::string model = "sm";
   std::string param_card;
+  bool complex_mass_scheme = false;
 
   void add_to(CLI::App& command);
   [[nodiscard]] model::Model load_model() const;

@@ -92,10 +92,12 @@ std::optional<double> parse_number(std::string_view word) {
 }
 
 std::string suggestion(std::string_view word, std::span<const std::string> candidates) {
-  std::size_t best = std::min<std::size_t>(3, word.size() / 3 + 1) + 1;
+  // In half edits: of two that are equally near, the one with the right first letter wins.
+  std::size_t best = 2 * (std::min<std::size_t>(3, word.size() / 3 + 1) + 1);
   std::string result;
   for (const std::string& candidate : candidates) {
-    const std::size_t distance = edit_distance(lowercase(word), lowercase(candidate));
+    const std::size_t distance = 2 * edit_distance(lowercase(word), lowercase(candidate)) +
+                                 (lowercase(word.substr(0, 1)) == lowercase(candidate.substr(0, 1)) ? 0 : 1);
     if (distance >= best) continue;
     best = distance;
     result = fmt::format(" (did you mean '{}'?)", candidate);

@@ -1,0 +1,1 @@
+ampforge_folder(script USES widths)
