@@ -30,7 +30,8 @@ class Lowering {
         colours_(colours),
         options_(options),
         result_{.strategy = strategy},
-        schedule_(strategy.tabled ? graph::tabled_schedule(strategy.regular) : graph::unrolled_schedule()),
+        schedule_(strategy.tabled ? graph::tabled_schedule({strategy.wave_blocks, strategy.fused_nodes})
+                                  : graph::unrolled_schedule()),
         helicities_(model, recursion.legs, strategy.block_helicities,
                     options.selects ? std::vector<Subset>{} : mirrored_pairs(recursion, plan)),
         kinematics_(model, recursion, plan, options, helicities_, *schedule_),
@@ -44,13 +45,10 @@ class Lowering {
                                  ? add_condition(*schedule_, kinematics_, model_, recursion_, plan_)
                                  : zero_bundle;
     for (int block = 0; block < helicities_.blocks(); ++block) {
-      if (block > 0 && block % result_.strategy.wave_blocks == 0) {
-        schedule_->start_wave();
-        add_up_squares();  // In the next wave, where it runs beside other work.
-      }
+      if (block > 0) schedule_->start_block();
       add_block(block);
     }
-    add_up_squares();
+    if (!options_.selects) totals_ = {add_sum(*schedule_, totals_)};
 
     Task task{{result_task}, {weight, condition}};
     task.arguments.insert(task.arguments.end(), totals_.begin(), totals_.end());
@@ -73,7 +71,7 @@ class Lowering {
     }
     const std::size_t size = plan_.amplitude().basis.vectors().size();
     std::vector<Factors> products;
-    std::vector<Bundle>& squares = squares_.emplace_back();
+    std::vector<Bundle> squares;
     for (const auto& [first, second] : recursion_.interferences) {
       Factors& factors = products.emplace_back(1, std::span(amplitudes).subspan(first * size, size));
       if (second != first) factors.push_back(std::span(amplitudes).subspan(second * size, size));
@@ -81,19 +79,8 @@ class Lowering {
                                        options_.selects, options_.current_type()),
                         std::back_inserter(squares));
     }
+    totals_.push_back(add_sum(*schedule_, squares));
     selection_.add_block(products, currents_, block);
-  }
-
-  void add_up_squares() {
-    for (const std::vector<Bundle>& block : squares_) {
-      if (options_.selects) {
-        totals_.push_back(add_sum(*schedule_, block));
-      } else {
-        totals_.insert(totals_.end(), block.begin(), block.end());
-      }
-    }
-    if (!options_.selects) totals_ = {add_sum(*schedule_, totals_)};
-    squares_.clear();
   }
 
   void write_results(TaskInputs& inputs, bool flags) {
@@ -141,8 +128,7 @@ class Lowering {
   KinematicTasks kinematics_;
   CurrentTasks currents_;
   Selection selection_;
-  std::vector<std::vector<Bundle>> squares_;  ///< Of the blocks that are not yet in `totals_`.
-  std::vector<Bundle> totals_;                ///< One, or one for each block if helicities are drawn.
+  std::vector<Bundle> totals_;  ///< One, or one for each block if helicities are drawn.
 };
 
 }  // namespace

@@ -13,6 +13,8 @@ struct Strategy {
   int squares_per_task = 3;
   /// Helicity blocks in one wave: more give a GPU more rows to share out, and take more memory.
   int wave_blocks = 1;
+  /// The tasks of a helicity block become one routine if they have at most this many nodes.
+  int fused_nodes = 0;
   /// The largest currents are made again for each helicity of this many legs, in place of being kept.
   int recomputed_legs = 0;
   /// How many bosons a fermion counts for when diagrams are cut in the middle. Many keep the cut on a fermion

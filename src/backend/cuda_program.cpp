@@ -4,6 +4,8 @@
 #include <bit>
 #include <mutex>
 
+#include "backend/cuda_source.hpp"
+
 namespace ampforge::backend {
 namespace {
 
@@ -44,14 +46,14 @@ GlobalScratch& global_scratch() {
 
 class CudaProgram final : public Program {
  public:
-  CudaProgram(const graph::Kernel& kernel, const CudaShape& shape)
+  CudaProgram(const graph::Kernel& kernel, const CudaSource& source)
       : Program(kernel),
-        shape_(shape),
-        scratch_bytes_(std::size_t{4} * kernel.scratch_units * shape.events),
-        module_(cuda_source(kernel, shape)),
+        shape_(source.shape),
+        scratch_bytes_(source.scratch_bytes),
+        module_(source.text),
         function_(module_.function("kernel")) {
-    if (shape.events == 0) return;
-    lists_ = copy_to_device(WarpLists(kernel, shape).words);
+    if (shape_.events == 0) return;
+    lists_ = copy_to_device(source.lists);
     coefficients_ = copy_to_device(kernel.coefficients);
   }
 
@@ -69,9 +71,11 @@ class CudaProgram final : public Program {
     std::size_t blocks = (events + per_block - 1) / per_block;
     void* scratch = nullptr;
     std::unique_lock<std::mutex> scratch_lock;
-    if (!shape_.shared_scratch) {
+    // A tabled kernel loops over its events, and so needs no more blocks than run at once.
+    if (shape_.events > 0)
       blocks = std::min<std::size_t>(
           blocks, std::size_t{1} * cuda::properties().multiprocessors * shape_.blocks_per_multiprocessor);
+    if (!shape_.shared_scratch) {
       GlobalScratch& global = global_scratch();
       scratch_lock = std::unique_lock(global.mutex);
       scratch = global.reserve(blocks * scratch_bytes_);
@@ -111,40 +115,9 @@ class CudaProgram final : public Program {
 
 }  // namespace
 
-CudaShape choose_shape(const graph::Kernel& kernel, int shared_bytes, const LaunchOptions& options) {
-  constexpr int registers_per_multiprocessor = 65536;
-  CudaShape shape;
-  if (kernel.words.empty()) {
-    // A short kernel spills little under this cap, and a third block hides more of its latency.
-    constexpr std::uint64_t short_kernel = 1200;
-    if (kernel.operations() < short_kernel) shape.blocks_per_multiprocessor = 3;
-  } else {
-    // Shared memory pays if two blocks fit, so that one runs while the other waits at a barrier.
-    const std::size_t event_bytes = std::size_t{4} * std::max(kernel.scratch_units, 1U);
-    const auto fitting = static_cast<unsigned>(shared_bytes / event_bytes);
-    if (fitting >= 2 * CudaShape::fewest_shared_events) {
-      shape = {256, static_cast<int>(std::min<unsigned>(std::bit_floor(fitting / 2), CudaShape::warp)), 2};
-    } else {
-      shape = {512, event_bytes < 1U << 20U ? 16 : 8};
-    }
-    if (options.events > 0) shape.events = options.events;
-    shape.shared_scratch =
-        shape.events <= static_cast<int>(fitting) && (options.events > 0 || shape.threads == 256);
-  }
-  if (options.threads > 0) {
-    shape.blocks_per_multiprocessor =
-        std::max(1, shape.blocks_per_multiprocessor * shape.threads / options.threads);
-    shape.threads = options.threads;
-  }
-  if (options.registers > 0)
-    shape.blocks_per_multiprocessor =
-        std::max(1, registers_per_multiprocessor / options.registers / shape.threads);
-  return shape;
-}
-
 std::shared_ptr<const Program> compile_for_cuda(const graph::Kernel& kernel, const LaunchOptions& options) {
   return std::make_shared<CudaProgram>(
-      kernel, choose_shape(kernel, cuda::properties().shared_bytes_per_block, options));
+      kernel, CudaSource(kernel, cuda::properties().shared_bytes_per_block, options));
 }
 
 }  // namespace ampforge::backend

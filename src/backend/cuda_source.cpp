@@ -4,17 +4,19 @@
 
 #include <algorithm>
 
+#include "backend/cuda_lists.hpp"
+#include "backend/cuda_scratch.hpp"
+#include "backend/cuda_spills.hpp"
 #include "backend/source.hpp"
 
 namespace ampforge::backend {
 namespace {
 
 constexpr std::string_view prelude = R"(typedef unsigned long long index_t;
-template <class Number> struct alignas(16) Quad {{ Number values[16 / sizeof(Number)]; }};
 struct Batch {{ double* data; index_t stride; }};
 struct Arguments {{
   index_t events;
-  const unsigned* lists;
+  const uint4* lists;
   const double* coefficients;
   char* scratch;
   Batch batches[{}];
@@ -25,114 +27,185 @@ struct Arguments {{
 #define COLUMN(b, c) arguments.batches[b].data[c * arguments.batches[b].stride + event]
 #define TABLE(t) arguments.tables[t]
 #define WANTED ({})
-extern "C" __global__ void __launch_bounds__({}, {}) kernel(const Arguments arguments) {{
+#define KERNEL extern "C" __global__ void __launch_bounds__({}, {}) kernel(const Arguments arguments)
+extern __shared__ uint4 shared[];
 )";
 
-constexpr std::string_view unrolled = R"(const index_t event = index_t(blockIdx.x) * blockDim.x + threadIdx.x;
+// Spills are volatile, or the compiler would undo them.
+constexpr std::string_view unrolled = R"(KERNEL {{
+constexpr int threads = {threads}, near = {near};
+const index_t event = index_t(blockIdx.x) * threads + threadIdx.x;
 if (event >= arguments.events || !WANTED) return;
-{}}}
+index_t far[{far} + 1];
+#define SCRATCH(type, address, slot) *reinterpret_cast<volatile type*>( \
+  slot < near ? reinterpret_cast<index_t*>(shared) + slot * threads + threadIdx.x : far + (slot - near))
+{steps}}}
 )";
 
 // A lane without an event repeats another, and a warp with too few rows its last: both write equal values
-// twice.
-constexpr std::string_view tabled = R"(constexpr unsigned lanes = {lanes}, rows = {rows};
-extern __shared__ Quad<double> shared[];
-const unsigned lane = threadIdx.x % lanes, row = threadIdx.x / lanes % rows;
-char* const scratch = {scratch} + 16 * lane;
-#define ROW(w) __ldg(item + 1 + w * rows + row)
+// twice. Packets are read by volatile statements, which stay ahead of the work that hides their latency.
+constexpr std::string_view tabled =
+    R"(constexpr unsigned lanes = {lanes}, rows = {rows}, neighbours = {neighbours};
+constexpr unsigned line = {line}, bits = {bits}, half = bits / 2;
+template <class Number> struct alignas(16) Slot {{ Number values[16 / sizeof(Number)]; }};
+__device__ uint4 read(const uint4* packet) {{
+  uint4 p;
+  asm volatile("ld.global.nc.L1::evict_last.v4.u32 {{%0, %1, %2, %3}}, [%4];"
+               : "=r"(p.x), "=r"(p.y), "=r"(p.z), "=r"(p.w) : "l"(packet));
+  return p;
+}}
+template <unsigned i> __device__ unsigned word(const uint4* packets) {{
+  const uint4 p = packets[i * bits / 128];
+  const unsigned part = i * bits / 32 % 4;
+  return (part == 0 ? p.x : part == 1 ? p.y : part == 2 ? p.z : p.w) >> i * bits % 32 & ~0U >> 32 - bits;
+}}
+#define BARRIER asm volatile("bar.sync 1, {threads};" ::: "memory")
+#define WAIT _Pragma("unroll 1") for (unsigned left = command >> half + 1; left > 0; --left) BARRIER
+#define ROW(w) word<w + 1>(packets)
 #define SCRATCH(type, address, unit) \
-  reinterpret_cast<Quad<type>*>(scratch + address)[unit / 4 * lanes].values[unit % 4 * 4 / sizeof(type)]
+  reinterpret_cast<Slot<type>*>(scratch + (address * 16 ^ lane * 16))[unit / 4 * line].values[unit % 4 * 4 / sizeof(type)]
 #define COEFFICIENT(i) __ldg(arguments.coefficients + i)
-for (index_t first = index_t(blockIdx.x) * lanes; first < arguments.events; first += index_t(gridDim.x) * lanes) {{
+KERNEL {{
+const unsigned thread = threadIdx.x % 32, lane = thread / neighbours % lanes;
+const unsigned row = thread % neighbours + thread / (neighbours * lanes) * neighbours;
+char* const scratch = {scratch};
+const uint4* const list = arguments.lists + reinterpret_cast<const unsigned*>(arguments.lists)[threadIdx.x / 32] + row;
+const index_t stride = index_t(gridDim.x) * lanes;
+for (index_t first = index_t(blockIdx.x) * lanes; first < arguments.events; first += stride) {{
+const uint4* item = list;
+uint4 next = read(item);
 index_t event = first + lane;
 const bool wanted = event < arguments.events && WANTED;
-const unsigned wanted_lanes = __ballot_sync(~0U, wanted);
-if (wanted_lanes == 0) continue;
-if (!wanted) event = first + __ffs(wanted_lanes) - 1;
-const unsigned* item = arguments.lists + arguments.lists[threadIdx.x / (lanes * rows)];
-for (unsigned command = __ldg(item), next; command != {end}U; command = next) switch (command) {{
-default: next = __ldg(++item); __syncthreads(); break;
+const unsigned wanted_threads = __ballot_sync(~0U, wanted);
+if (wanted_threads == 0) continue;
+if (!wanted) event = first + (__ffs(wanted_threads) - 1) / neighbours % lanes;
+for (unsigned column = threadIdx.x / lanes; column < {inputs} && event + stride < arguments.events; column += blockDim.x / lanes)
+  asm volatile("prefetch.global.L2 [%0];" :: "l"(&COLUMN(0, column) + stride));
+for (;;) {{
+const uint4 head = next;
+const unsigned command = word<0>(&head);
+if (command >> half & 1) BARRIER;
+switch (command % (1U << half)) {{
+default: __builtin_unreachable();
+case {end}: WAIT; goto done;
 {cases}}}
+}}
+done:;
 }}
 }}
 )";
 
 constexpr std::string_view tabled_case = R"(case {routine}: {{
-next = __ldg(item + {length});
-{body}item += {length};
-}} break;
+const uint4 packets[] = {{head{more}}};
+next = read(item += {packets} * rows);
+WAIT;
+{body}}} break;
 )";
 
-}  // namespace
+constexpr int registers_per_multiprocessor = 65536;
+constexpr int most_registers = 255;
+/// The driver keeps this much of a multiprocessor's shared memory for each block.
+constexpr int reserved_shared_bytes = 1024;
 
-WarpLists::WarpLists(const graph::Kernel& kernel, const CudaShape& shape) {
-  struct Item {
-    const graph::Step* step;
-    std::uint32_t first_row;
-    std::size_t cost;
-  };
-  const std::vector<std::uint32_t> scaled = kernel.scaled_words(4 * shape.events);
-  const auto rows = static_cast<std::uint32_t>(shape.rows_per_warp());
-  std::vector<std::vector<std::uint32_t>> lists(shape.threads / CudaShape::warp);
-  std::vector<Item> items;
-  for (const graph::Step& step : kernel.steps) {
-    constexpr std::size_t overhead = 16;
-    for (std::uint32_t row = 0; row < step.rows; row += rows) {
-      items.push_back({&step, row, kernel.routines[step.routine].nodes.size() + overhead});
-    }
-    if (!step.barrier_after) continue;
-    // The longest item goes first, each to the warp with the least work.
-    std::ranges::stable_sort(items, std::greater{}, &Item::cost);
-    std::vector<std::size_t> loads(lists.size());
-    for (const Item& item : items) {
-      const auto warp = std::ranges::min_element(loads) - loads.begin();
-      loads[warp] += item.cost;
-      lists[warp].push_back(item.step->routine);
-      const int width = kernel.routines[item.step->routine].row_width;
-      for (int word = 0; word < width; ++word) {
-        for (std::uint32_t row = item.first_row; row < item.first_row + rows; ++row) {
-          lists[warp].push_back(
-              scaled[item.step->first_word + std::min(row, item.step->rows - 1) * width + word]);
-        }
-      }
-    }
-    for (auto& list : lists) list.push_back(barrier);
-    items.clear();
-  }
-  words.resize(lists.size());
-  for (std::size_t warp = 0; warp < lists.size(); ++warp) {
-    words[warp] = words.size();
-    words.insert(words.end(), lists[warp].begin(), lists[warp].end());
-    words.push_back(end);
-  }
+/// With `threads` in a block and `resident` on a multiprocessor, unless the options say otherwise.
+CudaShape with_threads(int threads, int resident, const LaunchOptions& options) {
+  if (options.threads > 0) threads = options.threads;
+  if (options.registers > 0) resident = registers_per_multiprocessor / options.registers;
+  return {threads, std::max(1, resident / threads)};
 }
 
-std::string cuda_source(const graph::Kernel& kernel, const CudaShape& shape) {
-  const Signature signature(kernel);
-  const std::string wanted =
-      kernel.guard ? fmt::format("COLUMN({}, {}) != 0", kernel.guard->first, kernel.guard->second) : "true";
-  const std::string head =
-      fmt::format(prelude, signature.columns.size() + 1, signature.tables + 1, signature.parameters + 1,
-                  wanted, shape.threads, shape.blocks_per_multiprocessor);
-  if (shape.events == 0) {
-    std::string steps;
-    for (const graph::Step& step : kernel.steps)
-      steps += "{\n" + routine_source(kernel.routines[step.routine]) + "}\n";
-    return head + fmt::format(unrolled, steps);
+std::string write_unrolled(CudaSource& source, const graph::Kernel& kernel, int shared_bytes,
+                           const LaunchOptions& options) {
+  // A short kernel spills little with fewer registers, and a third block hides more of its latency.
+  constexpr std::uint64_t short_kernel = 1200;
+  const CudaShape shape = source.shape =
+      with_threads(128, kernel.operations() < short_kernel ? 384 : 256, options);
+  const int registers = std::min(
+      most_registers, registers_per_multiprocessor / (shape.threads * shape.blocks_per_multiprocessor));
+  std::string steps;
+  int slots = 0;
+  for (const graph::Step& step : kernel.steps) {
+    // The compiler needs the rest for addresses, for divisions, and to start loads early.
+    const SpilledRoutine spilled = spill_to_slots(kernel.routines[step.routine], registers * 4 / 5);
+    steps += "{\n" + routine_source(spilled.routine) + "}\n";
+    slots = std::max(slots, spilled.slots);
   }
+  const int room =
+      (shared_bytes + reserved_shared_bytes) / shape.blocks_per_multiprocessor - reserved_shared_bytes;
+  const int near = std::min(slots, room / 8 / shape.threads);
+  source.scratch_bytes = std::size_t{8} * near * shape.threads;
+  return fmt::format(unrolled, fmt::arg("threads", shape.threads), fmt::arg("near", near),
+                     fmt::arg("far", slots - near), fmt::arg("steps", steps));
+}
+
+/// As many events as shared memory holds, if that is two or more.
+ScratchLayout choose_scratch(const graph::Kernel& kernel, std::size_t shared_bytes, int wanted_events,
+                             CudaShape& shape) {
+  const std::size_t event_bytes = std::size_t{4} * kernel.scratch_units;
+  const int fewest = wanted_events > 0 ? wanted_events : 2;
+  for (shape.events = wanted_events > 0 ? wanted_events : CudaShape::warp; shape.events >= fewest;
+       shape.events /= 2) {
+    // The layout here is tighter than the kernel's own, but not by a third.
+    if (2 * event_bytes * shape.events > 3 * shared_bytes) continue;
+    ScratchLayout layout = lay_out_scratch(kernel, shape);
+    if (layout.bytes <= shared_bytes) return layout;
+  }
+  shape.shared_scratch = false;
+  shape.events = wanted_events > 0 ? wanted_events : event_bytes < 1U << 20U ? 16 : 8;
+  return lay_out_scratch(kernel, shape);
+}
+
+std::string write_tabled(CudaSource& source, const graph::Kernel& kernel, int shared_bytes,
+                         const LaunchOptions& options) {
+  // Long routines come from fusion, and want all the registers that a thread can have.
+  constexpr std::size_t long_routine = 800;
+  CudaShape& shape = source.shape;
+  const ScratchLayout scratch = choose_scratch(kernel, shared_bytes, options.events, shape);
+  const bool fused =
+      shape.shared_scratch && std::ranges::any_of(kernel.routines, [](const graph::Routine& routine) {
+        return routine.nodes.size() > long_routine;
+      });
+  const int resident = fused ? 256 : 512;
+  const bool two_fit =
+      shape.shared_scratch && 2 * scratch.bytes + reserved_shared_bytes <= std::size_t(shared_bytes);
+  const CudaShape threads = with_threads(two_fit ? resident / 2 : resident, resident, options);
+  shape.threads = threads.threads;
+  shape.blocks_per_multiprocessor = threads.blocks_per_multiprocessor;
+  WarpLists lists(kernel, scratch.words, shape);
 
   std::string cases;
   for (std::size_t i = 0; i < kernel.routines.size(); ++i) {
-    cases +=
-        fmt::format(tabled_case, fmt::arg("routine", i), fmt::arg("body", routine_source(kernel.routines[i])),
-                    fmt::arg("length", 1 + kernel.routines[i].row_width * shape.rows_per_warp()));
+    const int packets = lists.packets(kernel.routines[i]);
+    std::string more;
+    for (int packet = 1; packet < packets; ++packet) more += fmt::format(", read(item + {} * rows)", packet);
+    cases += fmt::format(tabled_case, fmt::arg("routine", i), fmt::arg("more", more),
+                         fmt::arg("packets", packets), fmt::arg("body", routine_source(kernel.routines[i])));
   }
-  const std::string scratch = shape.shared_scratch ? "reinterpret_cast<char*>(shared)"
-                                                   : fmt::format("arguments.scratch + blockIdx.x * {}ULL",
-                                                                 4ULL * kernel.scratch_units * shape.events);
-  return head + fmt::format(tabled, fmt::arg("lanes", shape.events), fmt::arg("rows", shape.rows_per_warp()),
-                            fmt::arg("scratch", scratch), fmt::arg("end", WarpLists::end),
-                            fmt::arg("cases", cases));
+  source.lists = std::move(lists.data);
+  source.scratch_bytes = scratch.bytes;
+  const std::vector<int> columns = Signature(kernel).columns;
+  return fmt::format(
+      tabled, fmt::arg("lanes", shape.events), fmt::arg("rows", shape.rows_per_warp()),
+      fmt::arg("neighbours", shape.neighbours()), fmt::arg("line", shape.line()),
+      fmt::arg("bits", lists.word_bits), fmt::arg("threads", shape.threads),
+      fmt::arg("inputs", columns.empty() ? 0 : columns[0]),
+      fmt::arg("scratch", shape.shared_scratch
+                              ? "reinterpret_cast<char*>(shared)"
+                              : fmt::format("arguments.scratch + blockIdx.x * {}ULL", scratch.bytes)),
+      fmt::arg("end", kernel.routines.size()), fmt::arg("cases", cases));
+}
+
+}  // namespace
+
+CudaSource::CudaSource(const graph::Kernel& kernel, int shared_bytes, const LaunchOptions& options) {
+  const std::string body =
+      (kernel.words.empty() ? write_unrolled : write_tabled)(*this, kernel, shared_bytes, options);
+  const Signature signature(kernel);
+  const std::string wanted =
+      kernel.guard ? fmt::format("COLUMN({}, {}) != 0", kernel.guard->first, kernel.guard->second) : "true";
+  text = fmt::format(prelude, signature.columns.size() + 1, signature.tables + 1, signature.parameters + 1,
+                     wanted, shape.threads, shape.blocks_per_multiprocessor) +
+         body;
 }
 
 }  // namespace ampforge::backend

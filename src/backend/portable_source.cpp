@@ -135,7 +135,7 @@ Source::Source(const graph::Kernel& kernel, int vector_bytes) : lanes(lanes_for(
   }
   text += fmt::format(entry, names, function_name);
 
-  const std::vector<std::uint32_t> scaled = kernel.scaled_words(unit_bytes);
+  const std::vector<std::uint32_t> scaled = kernel.scaled_words(4 * unit_bytes);
   for (const graph::Step& step : kernel.steps) {
     if (step.rows == 0) continue;
     words.insert(words.end(), {static_cast<std::uint32_t>(step.routine), step.rows});

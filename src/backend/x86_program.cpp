@@ -19,7 +19,7 @@ class VectorProgram final : public Program {
   VectorProgram(const graph::Kernel& kernel, Target target)
       : Program(kernel),
         layout_{target == Target::avx512 ? 64 : 32, uses_single_precision(kernel) ? 2 : 1},
-        words_(kernel.scaled_words(4 * layout_.lanes())),
+        words_(kernel.scaled_words(16 * layout_.lanes())),
         coefficients_(kernel.coefficients),
         single_coefficients_(coefficients_.begin(), coefficients_.end()),
         scratch_bytes_(std::size_t{kernel.scratch_units} * 4 * layout_.lanes()) {

@@ -1,6 +1,7 @@
 #include "device/nvrtc.hpp"
 
-#include <array>
+#include <fmt/format.h>
+
 #include <cstdlib>
 #include <memory>
 
@@ -24,13 +25,13 @@ std::string fetch(void* program, const char* size_function, const char* function
   return bytes;
 }
 
-std::string run_compiler(const std::string& source, const std::string& target) {
+std::string run_compiler(const std::string& source, const std::vector<const char*>& options) {
   void* program = nullptr;
   const char* const* no_headers = nullptr;
   library().call("nvrtcCreateProgram", &program, source.c_str(), "kernel.cu", 0, no_headers, no_headers);
   const auto destroy = [](void* owned) { library().call("nvrtcDestroyProgram", &owned); };
   const std::unique_ptr<void, decltype(destroy)> owner(program, destroy);
-  const std::array options{target.c_str(), "--std=c++17"};
+
   if (library().call("nvrtcCompileProgram", program, static_cast<int>(options.size()), options.data()) != 0) {
     throw RunError("NVRTC could not compile a kernel:\n{}",
                    fetch(program, "nvrtcGetProgramLogSize", "nvrtcGetProgramLog").c_str());
@@ -59,8 +60,11 @@ std::string compile(const std::string& source, int architecture) {
   int minor = 0;
   library().call("nvrtcVersion", &major, &minor);
   const std::string target = fmt::format("--gpu-architecture=sm_{}", architecture);
-  return cached(fmt::format("nvrtc {}.{} {}\n{}", major, minor, target, source),
-                [&] { return run_compiler(source, target); });
+  std::vector<const char*> options{target.c_str(), "--std=c++17"};
+  // One jump to each routine of a tabled kernel, in place of a tree of comparisons.
+  if (major >= 13) options.push_back("--jump-table-density=0");
+  return cached(fmt::format("nvrtc {}.{} {}\n{}", major, minor, fmt::join(options, " "), source),
+                [&] { return run_compiler(source, options); });
 }
 
 }  // namespace ampforge::device::nvrtc

@@ -38,6 +38,7 @@ std::vector<Sweep> sweeps_for(const BenchmarkResult& best, bool gpu) {
     sweeps.push_back({"squares_per_task", {1, 2, 3, 6, 24}, strategy(&Strategy::squares_per_task)});
     sweeps.push_back({"recomputed_legs", {0, 1, 2, 3, 4, 5}, strategy(&Strategy::recomputed_legs)});
     sweeps.push_back({"wave_blocks", {1, 2, 4, 8, 32}, strategy(&Strategy::wave_blocks)});
+    sweeps.push_back({"fused_nodes", {0, 1500, 3000, 8000}, strategy(&Strategy::fused_nodes)});
   }
   if (gpu && tabled)
     sweeps.push_back({"events_per_block", {1, 2, 4, 8, 16, 32}, launch(&LaunchOptions::events)});

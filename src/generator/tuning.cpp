@@ -17,9 +17,9 @@ void visit_fields(Tuning& tuning, const Visit& visit) {
   visit(strategy.tabled);
   visit(strategy.regular);
   for (int* field : {&strategy.block_helicities, &strategy.fused_colours, &strategy.squares_per_task,
-                     &strategy.wave_blocks, &strategy.recomputed_legs, &strategy.fermion_weight,
-                     &strategy.inlined_legs, &tuning.launch.threads, &tuning.launch.events,
-                     &tuning.launch.registers, &tuning.batch, &tuning.streams}) {
+                     &strategy.wave_blocks, &strategy.fused_nodes, &strategy.recomputed_legs,
+                     &strategy.fermion_weight, &strategy.inlined_legs, &tuning.launch.threads,
+                     &tuning.launch.events, &tuning.launch.registers, &tuning.batch, &tuning.streams}) {
     visit(*field);
   }
 }

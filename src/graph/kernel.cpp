@@ -15,14 +15,15 @@ std::uint64_t Kernel::operations() const {
   return total;
 }
 
-std::vector<std::uint32_t> Kernel::scaled_words(std::uint32_t unit_bytes) const {
+std::vector<std::uint32_t> Kernel::scaled_words(std::uint32_t four_units) const {
   std::vector<std::uint32_t> scaled = words;
   for (const Step& step : steps) {
     const Routine& routine = routines[step.routine];
     const int addresses = routine.row_width - (routine.reads_coefficients ? 1 : 0);
     for (std::size_t row = 0; row < step.rows; ++row) {
       const std::size_t first = step.first_word + row * routine.row_width;
-      for (int word = 0; word < addresses; ++word) scaled[first + word] *= unit_bytes;
+      for (int word = 0; word < addresses; ++word)
+        scaled[first + word] = words[first + word] / 4 * four_units;
     }
   }
   return scaled;

@@ -40,8 +40,8 @@ struct Kernel {
 
   /// Arithmetic operations executed per event; a fused multiply-add counts once.
   [[nodiscard]] std::uint64_t operations() const;
-  /// The words with each scratch address multiplied by `unit_bytes`.
-  [[nodiscard]] std::vector<std::uint32_t> scaled_words(std::uint32_t unit_bytes) const;
+  /// The words with each scratch address rescaled, so that four units become `four_units`.
+  [[nodiscard]] std::vector<std::uint32_t> scaled_words(std::uint32_t four_units) const;
 };
 
 /// One launch that runs an unrolled kernel and then any other. The first one's parameters follow `parameters`

@@ -47,17 +47,22 @@ class Schedule {
 
   /// A bundle for each result of `body`.
   virtual std::vector<Bundle> add(const Task& task, const TaskBody& body) = 0;
-  /// Later tasks run after earlier ones, which lets them reuse memory.
-  virtual void start_wave() {}
+  /// Blocks are runs of tasks that do the same with other data.
+  virtual void start_block() {}
   [[nodiscard]] virtual Kernel finish() = 0;
 };
 
 /// Traces every task into one routine, where all subexpressions and exact zeros are shared.
 [[nodiscard]] std::unique_ptr<Schedule> unrolled_schedule();
 
+struct TableOptions {
+  /// So many blocks run side by side, as a wave. Later waves reuse the memory of earlier ones.
+  int wave_blocks = 1;
+  /// Tasks that serve one other task alone join its routine, up to this many nodes.
+  int fused_nodes = 0;
+};
+
 /// Traces one routine for each shape and pattern of zeros; a task is a row of that routine's table.
-/// If `staggered`, bundles take odd multiples of four units, so that neighbouring rows use different banks of
-/// a GPU's memory.
-[[nodiscard]] std::unique_ptr<Schedule> tabled_schedule(bool staggered = false);
+[[nodiscard]] std::unique_ptr<Schedule> tabled_schedule(const TableOptions& options = {});
 
 }  // namespace ampforge::graph

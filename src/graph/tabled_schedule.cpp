@@ -81,10 +81,10 @@ Values non_zero_union(const std::vector<Values>& results) {
 
 class TabledSchedule final : public Schedule {
  public:
-  explicit TabledSchedule(bool staggered) : staggered_(staggered) {}
+  explicit TabledSchedule(const TableOptions& options) : options_(options) {}
 
   std::vector<Bundle> add(const Task& task, const TaskBody& body) override {
-    TaskTable::Row row{0, wave_, 0, {}, pool(task.coefficients)};
+    TaskTable::Row row{0, block_, 0, {}, pool(task.coefficients)};
     std::vector<std::int64_t> key = task.shape;
     std::vector<std::int64_t> places;  // Of each argument in the row; -1 if it is zero.
     for (const Bundle argument : task.arguments) {
@@ -101,7 +101,7 @@ class TabledSchedule final : public Schedule {
       found = variants_.emplace(std::move(key), trace(task, row.bundles, places, body)).first;
     const Variant& variant = found->second;
     row.routine = variant.routine;
-    row.arguments = static_cast<int>(row.bundles.size());
+    row.argument_count = static_cast<int>(row.bundles.size());
 
     std::vector<Bundle> results;
     for (const int pattern : variant.result_patterns) {
@@ -109,16 +109,15 @@ class TabledSchedule final : public Schedule {
       if (pattern < 0) continue;
       row.bundles.push_back(results.back());
       bundle_patterns_.push_back(pattern);
-      const int units = (patterns_[pattern]->units + 3) / 4 * 4;
-      table_.bundle_units.push_back(staggered_ && units > 0 ? units | 4 : units);
+      table_.bundle_units.push_back((patterns_[pattern]->units + 3) / 4 * 4);
     }
     table_.rows.push_back(std::move(row));
     return results;
   }
 
-  void start_wave() override { ++wave_; }
+  void start_block() override { ++block_; }
 
-  Kernel finish() override { return lay_out(std::move(table_)); }
+  Kernel finish() override { return lay_out(std::move(table_), options_); }
 
  private:
   struct Variant {
@@ -172,15 +171,13 @@ class TabledSchedule final : public Schedule {
       if (node.op == Op::coefficient) node.place = place;
     }
     // Different shapes often come to the same code.
-    const auto same = std::ranges::find(table_.routines, routine);
-    variant.routine = static_cast<int>(same - table_.routines.begin());
-    if (same == table_.routines.end()) table_.routines.push_back(std::move(routine));
+    variant.routine = table_.add_routine(std::move(routine));
     return variant;
   }
 
-  bool staggered_;
+  TableOptions options_;
   TaskTable table_;
-  int wave_ = 0;
+  int block_ = 0;
   std::map<std::vector<std::int64_t>, Variant> variants_;
   std::map<std::vector<double>, std::uint32_t> pooled_;
   std::map<Pattern, int> pattern_numbers_;
@@ -190,8 +187,8 @@ class TabledSchedule final : public Schedule {
 
 }  // namespace
 
-std::unique_ptr<Schedule> tabled_schedule(bool staggered) {
-  return std::make_unique<TabledSchedule>(staggered);
+std::unique_ptr<Schedule> tabled_schedule(const TableOptions& options) {
+  return std::make_unique<TabledSchedule>(options);
 }
 
 }  // namespace ampforge::graph

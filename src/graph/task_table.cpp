@@ -4,13 +4,12 @@
 #include <map>
 #include <tuple>
 
+#include "graph/fusion.hpp"
+
 namespace ampforge::graph {
 namespace {
 
 using Row = TaskTable::Row;
-
-std::span<const Bundle> arguments_of(const Row& row) { return std::span(row.bundles).first(row.arguments); }
-std::span<const Bundle> results_of(const Row& row) { return std::span(row.bundles).subspan(row.arguments); }
 
 void drop_dead_rows(TaskTable& table) {
   std::vector<bool> has_output;
@@ -21,8 +20,8 @@ void drop_dead_rows(TaskTable& table) {
   std::vector<Row> live;
   for (auto row = table.rows.rbegin(); row != table.rows.rend(); ++row) {
     const auto is_needed = [&](Bundle bundle) { return needed[bundle] && table.bundle_units[bundle] > 0; };
-    if (!has_output[row->routine] && std::ranges::none_of(results_of(*row), is_needed)) continue;
-    for (const Bundle argument : arguments_of(*row)) needed[argument] = true;
+    if (!has_output[row->routine] && std::ranges::none_of(row->results(), is_needed)) continue;
+    for (const Bundle argument : row->arguments()) needed[argument] = true;
     live.push_back(std::move(*row));
   }
   table.rows.assign(std::make_move_iterator(live.rbegin()), std::make_move_iterator(live.rend()));
@@ -30,27 +29,40 @@ void drop_dead_rows(TaskTable& table) {
 
 /// Numbers the phases: the rows of one are independent. A row runs as late in its wave as its users allow,
 /// which keeps lives short and brings rows of one kind together.
-std::vector<int> assign_phases(const TaskTable& table) {
+std::vector<int> assign_phases(const TaskTable& table, int wave_blocks) {
   std::vector<int> height(table.rows.size());
   std::vector<std::pair<int, int>> first_user(table.bundle_units.size(), {-1, 0});  // Its wave and height.
   std::map<int, int> wave_heights;
   for (std::size_t i = table.rows.size(); i-- > 0;) {
     const Row& row = table.rows[i];
-    for (const Bundle result : results_of(row)) {
-      if (first_user[result].first == row.wave)
+    const int own_wave = row.block / wave_blocks;
+    for (const Bundle result : row.results()) {
+      if (first_user[result].first == own_wave)
         height[i] = std::max(height[i], first_user[result].second + 1);
     }
-    for (const Bundle argument : arguments_of(row)) {
+    for (const Bundle argument : row.arguments()) {
       auto& [wave, user_height] = first_user[argument];
-      user_height = wave == row.wave ? std::max(user_height, height[i]) : height[i];
-      wave = row.wave;
+      user_height = wave == own_wave ? std::max(user_height, height[i]) : height[i];
+      wave = own_wave;
     }
-    wave_heights[row.wave] = std::max(wave_heights[row.wave], height[i]);
+    wave_heights[own_wave] = std::max(wave_heights[own_wave], height[i]);
   }
   int last_phase = -1;
   for (auto& [wave, value] : wave_heights) value = last_phase += value + 1;
-  for (std::size_t i = 0; i < height.size(); ++i) height[i] = wave_heights[table.rows[i].wave] - height[i];
+  for (std::size_t i = 0; i < height.size(); ++i)
+    height[i] = wave_heights[table.rows[i].block / wave_blocks] - height[i];
   return height;
+}
+
+/// Sorts a phase by routine. Rows that do the same in different blocks become neighbours, since they share
+/// the most arguments.
+void sort_phase(std::vector<const Row*>& rows) {
+  std::map<std::pair<int, int>, int> counts;
+  std::vector<std::tuple<int, int, int, const Row*>> keyed;
+  for (const Row* row : rows)
+    keyed.emplace_back(row->routine, counts[{row->routine, row->block}]++, row->block, row);
+  std::ranges::sort(keyed);
+  std::ranges::transform(keyed, rows.begin(), [](const auto& key) { return std::get<const Row*>(key); });
 }
 
 /// Scratch memory with free ranges merged; the lowest that fits is taken, which keeps the working set
@@ -89,9 +101,16 @@ class Arena {
 
 }  // namespace
 
-Kernel lay_out(TaskTable table) {
+int TaskTable::add_routine(Routine routine) {
+  const auto number = std::ranges::find(routines, routine) - routines.begin();
+  if (number == std::ssize(routines)) routines.push_back(std::move(routine));
+  return static_cast<int>(number);
+}
+
+Kernel lay_out(TaskTable table, const TableOptions& options) {
   drop_dead_rows(table);
-  const std::vector<int> phases = assign_phases(table);
+  if (options.fused_nodes > 0) fuse_rows(table, options.fused_nodes);
+  const std::vector<int> phases = assign_phases(table, options.wave_blocks);
   std::vector<std::vector<const Row*>> phase_rows(phases.empty() ? 0 : std::ranges::max(phases) + 1);
   std::vector<int> last_phase(table.bundle_units.size(), -1);
   for (std::size_t i = 0; i < table.rows.size(); ++i) {
@@ -106,7 +125,7 @@ Kernel lay_out(TaskTable table) {
   std::vector<std::vector<Bundle>> dying(phase_rows.size());
   Arena arena;
   for (std::size_t phase = 0; phase < phase_rows.size(); ++phase) {
-    std::ranges::stable_sort(phase_rows[phase], {}, &Row::routine);
+    sort_phase(phase_rows[phase]);
     for (const Row* row : phase_rows[phase]) {
       int& routine = routine_index[row->routine];
       if (routine < 0) {
@@ -117,7 +136,7 @@ Kernel lay_out(TaskTable table) {
         kernel.steps.push_back({routine, static_cast<std::uint32_t>(kernel.words.size()), 0, false});
       }
       ++kernel.steps.back().rows;
-      for (const Bundle result : results_of(*row)) {
+      for (const Bundle result : row->results()) {
         addresses[result] = arena.take(table.bundle_units[result]);
         dying[last_phase[result]].push_back(result);
       }

@@ -11,11 +11,21 @@ namespace ampforge::graph {
 struct TaskTable {
   struct Row {
     int routine = 0;
-    int wave = 0;
-    int arguments = 0;
+    int block = 0;
+    int argument_count = 0;
     std::vector<Bundle> bundles;  ///< The arguments, then the results.
     std::uint32_t first_coefficient = 0;
+
+    [[nodiscard]] std::span<const Bundle> arguments() const {
+      return std::span(bundles).first(argument_count);
+    }
+    [[nodiscard]] std::span<const Bundle> results() const {
+      return std::span(bundles).subspan(argument_count);
+    }
   };
+
+  /// Its number, which is that of an equal one where there is one.
+  int add_routine(Routine routine);
 
   std::vector<Routine> routines;
   std::vector<Row> rows;                    ///< Each after those that give its arguments.
@@ -25,6 +35,6 @@ struct TaskTable {
 
 /// Drops rows that no output depends on, gathers the others into steps, and lets dead bundles' memory be
 /// reused.
-[[nodiscard]] Kernel lay_out(TaskTable table);
+[[nodiscard]] Kernel lay_out(TaskTable table, const TableOptions& options);
 
 }  // namespace ampforge::graph

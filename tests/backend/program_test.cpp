@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <random>
 
-#include "backend/cuda_program.hpp"
+#include "backend/cuda_source.hpp"
 #include "backend/portable_compiler.hpp"
 #include "backend/portable_source.hpp"
 #include "core/error.hpp"
@@ -83,7 +83,7 @@ graph::Kernel random_tasks(unsigned seed, graph::Schedule& schedule, bool single
                                {-in.trace.input(0, 2), 2, in.trace.input(0, 2)}};
   });
   for (int i = 0; i < 40; ++i) {
-    if (i % 10 == 0) schedule.start_wave();
+    if (i % 10 == 0) schedule.start_block();
     const unsigned shape = random() % 3;
     const graph::Task task{{shape}, {bundles[random() % bundles.size()], bundles.back()}, {0.01 * i, 0.5}};
     bundles.push_back(schedule.add(task, [&](graph::TaskInputs& in) {
@@ -194,7 +194,7 @@ TEST(CudaSource, CompilesForBothSchedules) {
   if (!device::nvrtc::available()) GTEST_SKIP() << "NVRTC is not installed";
   for (const graph::Kernel& kernel :
        {random_kernel(1, true), random_tasks(1, *graph::tabled_schedule(), true)}) {
-    EXPECT_FALSE(device::nvrtc::compile(cuda_source(kernel, choose_shape(kernel, 100'000)), 80).empty());
+    EXPECT_FALSE(device::nvrtc::compile(CudaSource(kernel, 100'000).text, 80).empty());
   }
 }
 
