@@ -45,6 +45,7 @@ int run_application(int argc, char** argv) {
   add_run_command(app, command_line({argv, static_cast<std::size_t>(argc)}));
   add_me_command(app);
   add_check_command(app);
+  add_widths_command(app);
   add_diagrams_command(app);
   add_bench_command(app);
   add_profile_command(app);

@@ -11,6 +11,7 @@ void add_generate_command(CLI::App& app, const std::string& command_line);
 void add_run_command(CLI::App& app, const std::string& command_line);
 void add_me_command(CLI::App& app);
 void add_check_command(CLI::App& app);
+void add_widths_command(CLI::App& app);
 void add_diagrams_command(CLI::App& app);
 void add_bench_command(CLI::App& app);
 void add_profile_command(CLI::App& app);

@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/pwa_options.hpp"
+#include "core/error.hpp"
 #include "device/threads.hpp"
 #include "pwa/amplitudes/classes.hpp"
 #include "pwa/benchmark.hpp"

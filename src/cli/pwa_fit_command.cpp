@@ -3,6 +3,7 @@
 #include <list>
 
 #include "cli/pwa_options.hpp"
+#include "core/error.hpp"
 #include "device/mpi.hpp"
 #include "device/threads.hpp"
 #include "pwa/fit/fitter.hpp"

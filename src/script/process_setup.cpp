@@ -144,7 +144,7 @@ void ProcessSetup::add_process(const Command& command, bool is_first) {
   history_.push_back(fmt::format("{} {}", is_first ? "generate" : "add process", text));
   if (is_replay_) return;
   for (const std::string& warning : processes_.back().warnings) context_->warn(warning);
-  context_->note(fmt::format("{}: {}", text, diagram_total(list_subprocesses(model_->defaults, {&processes_.back(), 1}))));
+  context_->note(fmt::format("{}: {}", text, process::diagram_total(process::list_subprocesses(model_->defaults, {&processes_.back(), 1}))));
 }
 
 void ProcessSetup::set_option(const Command& command) {
