@@ -1,6 +1,5 @@
 #include <unistd.h>
 
-
 #include "cli/commands.hpp"
 #include "cli/common_options.hpp"
 #include "cli/run_results.hpp"
@@ -61,7 +60,8 @@ void add_run_command(CLI::App& app, const std::string& command_line) {
   CLI::App& command = *app.add_subcommand("run", "Run a MadGraph script");
   command.add_option("script", options->script, "Its file; standard input if it is - or left out");
   options->common.add_to(command);
-  command.footer("Example: echo \"generate p p > t t~; output top; launch; set nevents 1000\" | ampforge run");
+  command.footer(
+      "Example: echo \"generate p p > t t~; output top; launch; set nevents 1000\" | ampforge run");
   command.callback([options] { run_script_file(*options); });
 }
 

@@ -5,7 +5,8 @@
 
 namespace ampforge::cli {
 
-generator::RunResult run_with_progress(const model::Model& model, const generator::RunRequest& request, int threads) {
+generator::RunResult run_with_progress(const model::Model& model, const generator::RunRequest& request,
+                                       int threads) {
   generator::RunResult result;
   device::with_threads(threads, [&] {
     const ProgressBar bar;
@@ -20,7 +21,8 @@ nlohmann::ordered_json run_fields(const generator::RunResult& result, const std:
   const auto events = static_cast<double>(result.events);
   const char* value_key = result.is_width ? "width_gev" : "cross_section_pb";
   const char* error_key = result.is_width ? "error_gev" : "error_pb";
-  nlohmann::ordered_json fields{{value_key, result.value}, {error_key, result.error}, {"events", result.events}};
+  nlohmann::ordered_json fields{
+      {value_key, result.value}, {error_key, result.error}, {"events", result.events}};
   if (result.events == 0) return fields;
   for (const auto& [number, value, error] : result.processes)
     fields["processes"].push_back({{"number", number}, {value_key, value}, {error_key, error}});
@@ -41,8 +43,8 @@ void print_run(const generator::RunResult& result, const std::string& file) {
     if (result.processes.size() > 1) fmt::print("  @{}: {:.6g} +- {:.2g}\n", number, value, error);
   }
   if (file.empty()) return;
-  fmt::print("{} events in {} (efficiency {:.3g}%, overweight share {:.2g}%, {:.3g} s)\n", result.events, file,
-             100 * static_cast<double>(result.events) / static_cast<double>(result.trials),
+  fmt::print("{} events in {} (efficiency {:.3g}%, overweight share {:.2g}%, {:.3g} s)\n", result.events,
+             file, 100 * static_cast<double>(result.events) / static_cast<double>(result.trials),
              100 * result.overweight_share, result.setup_seconds + result.event_seconds);
 }
 

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "process/subprocesses.hpp"
 
 namespace ampforge::generator {
 namespace {

@@ -10,6 +10,11 @@ constexpr std::string_view bookkeeping = "MadEvent's bookkeeping";
 constexpr std::string_view integration = "MadEvent's way of integrating";
 constexpr std::string_view fortran = "MadEvent's Fortran code";
 constexpr std::string_view variations = "Variation weights, which are not written";
+constexpr std::string_view plug_in =
+    "The code of MadEvent's plug-in cudacpp; see `--device` and `--precision`";
+constexpr std::string_view next_order =
+    "Names from cards for NLO, which MadGraph passes over at leading order";
+constexpr std::string_view extra_scale = "a scale of their own for the model's running couplings";
 constexpr std::string_view detail = "Details of features that are refused";
 
 constexpr SettingRow run[] = {
@@ -226,14 +231,12 @@ constexpr SettingRow refused[] = {
     {"mass_ion1", Refused{"-1"}, "ion beams"},
     {"mass_ion2", Refused{"-1"}, "ion beams"},
     {"boost_event", Refused{"False"}, "boosted events"},
-    {"lhe_version", Refused{"3"}, "older event formats"},
     {"bias_module", Refused{"None"}, "biased sampling"},
     {"custom_fcts", Refused{""}, "Fortran hooks (`custom_cut` and `custom_scale` take their place)"},
     {"gridpack", Refused{"False"}, "gridpacks"},
     {"gridrun", Refused{"False"}, "gridpacks"},
-    {"fixed_couplings", Refused{"True"}, "couplings that depend on the momenta"},
-    {"fixed_extra_scale", Refused{"False"}, "running couplings besides alpha_s"},
-    {"mue_over_ref", Refused{"1"}, "running couplings besides alpha_s"},
+    {"fixed_extra_scale", Refused{"False"}, extra_scale},
+    {"mue_over_ref", Refused{"1"}, extra_scale},
 };
 
 constexpr SettingRow inert[] = {
@@ -253,6 +256,7 @@ constexpr SettingRow inert[] = {
     {"survey_nchannel_per_job", Inert{}, integration},
     {"refine_evt_by_job", Inert{}, integration},
     {"issgridfile", Inert{}, integration},
+    {"limhel", Inert{}, integration},
     {"hel_recycling", Inert{}, fortran},
     {"hel_filtering", Inert{}, fortran},
     {"hel_splitamp", Inert{}, fortran},
@@ -260,6 +264,17 @@ constexpr SettingRow inert[] = {
     {"global_flag", Inert{}, fortran},
     {"aloha_flag", Inert{}, fortran},
     {"matrix_flag", Inert{}, fortran},
+    {"vector_size", Inert{}, fortran},
+    {"nb_warp", Inert{}, fortran},
+    {"vecsize_memmax", Inert{}, fortran},
+    {"cudacpp_backend", Inert{}, plug_in},
+    {"cudacpp_bldall", Inert{}, plug_in},
+    {"cudacpp_helinl", Inert{}, plug_in},
+    {"cudacpp_hrdcod", Inert{}, plug_in},
+    {"floating_type", Inert{}, plug_in},
+    {"reweight_pdf", Inert{}, next_order},
+    {"pdf_set_min", Inert{}, next_order},
+    {"pdf_set_max", Inert{}, next_order},
     {"systematics_program", Inert{}, variations},
     {"systematics_arguments", Inert{}, variations},
     {"sys_scalefact", Inert{}, variations},
@@ -271,6 +286,10 @@ constexpr SettingRow inert[] = {
     {"bias_parameters", Inert{}, detail},
     {"mue_ref_fixed", Inert{}, detail},
     {"ievo_eva", Inert{}, detail},
+    {"evaorder", Inert{}, detail},
+    {"eva_xcut", Inert{}, detail},
+    {"lhe_version", Inert{}, "Files are of version 3, which readers of the earlier ones accept"},
+    {"fixed_couplings", Inert{}, "Form factors always follow the event's momenta"},
     {"frame_id", Inert{}, "MadEvent derives it from `me_frame`"},
     {"ptonium", Inert{}, "Unused by MadGraph too"},
     {"etaonium", Inert{}, "Unused by MadGraph too"},

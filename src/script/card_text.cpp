@@ -16,12 +16,14 @@ CardKind kind_of_line(std::string_view line) {
   const std::vector<std::string_view> words = split_words(line.substr(0, line.find('#')));
   if (words.size() < 2) return CardKind::unknown;
   if (words[0] == "block" || (words[0] == "decay" && parse_number(words[1]))) return CardKind::param;
-  if (words[0] == "decay" || words[1] == "spinmode" || words[1] == "max_weight_ps_point") return CardKind::madspin;
+  if (words[0] == "decay" || words[1] == "spinmode" || words[1] == "max_weight_ps_point")
+    return CardKind::madspin;
   if (is_one_of(words[0], {"subroutine", "implicit"})) return CardKind::fortran;
   if (generator::find_setting(run_entry_name(line)) != nullptr) return CardKind::run;
   const bool is_pythia = line.find('=') != std::string_view::npos &&
                          (words[0].find(':') != std::string_view::npos || words[0].starts_with("mst"));
-  if (is_pythia || is_one_of(words[0], {"module", "@mg5amc", "run_rivet_later"}) || words[1] == "executionpath")
+  if (is_pythia || is_one_of(words[0], {"module", "@mg5amc", "run_rivet_later"}) ||
+      words[1] == "executionpath")
     return CardKind::shower;
   return CardKind::unknown;
 }

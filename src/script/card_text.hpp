@@ -20,6 +20,7 @@ enum class CardKind : std::uint8_t { unknown, banner, run, param, shower, madspi
 [[nodiscard]] bool has_run_entry(std::string_view card, std::string_view name);
 
 /// A run card in which the setting `name`, in lower case, has this value. The other lines stay as they are.
-[[nodiscard]] std::string with_run_entry(std::string_view card, std::string_view name, std::string_view value);
+[[nodiscard]] std::string with_run_entry(std::string_view card, std::string_view name,
+                                         std::string_view value);
 
 }  // namespace ampforge::script

@@ -13,23 +13,27 @@ namespace ampforge::script {
 namespace {
 
 /// In the order of their numbers in MadGraph's first question.
-constexpr std::array<std::string_view, 5> switch_names{"shower", "detector", "analysis", "madspin", "reweight"};
+constexpr std::array<std::string_view, 5> switch_names{"shower", "detector", "analysis", "madspin",
+                                                       "reweight"};
 
 bool is_done(const Command& command) { return is_one_of(lowercase(command.text), {"0", "done", "auto"}); }
 
 bool is_switch(std::string_view name) {
   return std::ranges::count(switch_names, name) != 0 ||
-         is_one_of(name, {"parton", "pythia", "pythia8", "pgs", "delphes", "madanalysis", "madanalysis5", "rivet",
-                          "order", "fixed_order"});
+         is_one_of(name, {"parton", "pythia", "pythia8", "pgs", "delphes", "madanalysis", "madanalysis5",
+                          "rivet", "order", "fixed_order"});
 }
 
 /// A card or setting of a shower, a detector simulation or an analysis.
 bool belongs_to_later_program(std::string_view name) {
   // Pythia's names read Group:name.
   const std::size_t colon = name.find(':');
-  return (colon != std::string_view::npos && colon + 1 < name.size() && std::isalpha(static_cast<unsigned char>(name[colon + 1])) != 0 && !is_scan(name.substr(colon + 1))) ||
+  return (colon != std::string_view::npos && colon + 1 < name.size() &&
+          std::isalpha(static_cast<unsigned char>(name[colon + 1])) != 0 &&
+          !is_scan(name.substr(colon + 1))) ||
          is_one_of(name, {"qcut", "showerkt", "mpi", "simplepy8", "fast_rivet"}) ||
-         std::ranges::any_of(std::array{"pythia", "delphes", "pgs_card", "shower_card", "madanalysis", "rivet_card", "plot_card"},
+         std::ranges::any_of(std::array{"pythia", "delphes", "pgs_card", "shower_card", "madanalysis",
+                                        "rivet_card", "plot_card"},
                              [&](const char* start) { return name.starts_with(start); });
 }
 
@@ -39,7 +43,7 @@ class Dialogue {
       : context_(context),
         folder_(folder),
         model_(stored.model()),
- labels_(stored.labels()),
+        labels_(stored.labels()),
         setup_(setup),
         cards_{run_card("run_card"), param_card("param_card")} {
     // As in MadGraph, a card's presence switches its program on.
@@ -54,7 +58,8 @@ class Dialogue {
   /// False if the script's first line is no answer.
   bool take(const Commands& script) {
     const Command& command = script.front();
-    completes_cards_ = script.size() > 1 && script[1].keyword() == "update" && script[1].keyword(1) == "missing";
+    completes_cards_ =
+        script.size() > 1 && script[1].keyword() == "update" && script[1].keyword(1) == "missing";
     if (questions_left_ == 0) return false;
     if (is_done(command)) {
       --questions_left_;
@@ -72,7 +77,8 @@ class Dialogue {
     }
     for (const auto& [name, request] : switched_on_) pass_over(request);
     const generator::Settings& settings = cards_.run.settings();
-    if (sets_lhaid_ && settings.has_hadron_beam() && settings.pdlabel1 != "lhapdf" && settings.pdlabel2 != "lhapdf")
+    if (sets_lhaid_ && settings.has_hadron_beam() && settings.pdlabel1 != "lhapdf" &&
+        settings.pdlabel2 != "lhapdf")
       context_.warn("as in MadGraph, lhaid has no effect without 'set pdlabel lhapdf'");
     return std::move(cards_);
   }
@@ -97,7 +103,8 @@ class Dialogue {
     value = lowercase(value);
     if (name.size() == 1 && name[0] >= '1' && name[0] <= '9') {
       if (questions_left_ == 1 && value.empty()) {
-        context_.warn(fmt::format("'{}' would open a card in an editor; use 'set', or edit the card first", name));
+        context_.warn(
+            fmt::format("'{}' would open a card in an editor; use 'set', or edit the card first", name));
         return true;
       }
       if (name[0] > '5') return false;
@@ -105,7 +112,8 @@ class Dialogue {
     }
     if (!is_switch(name)) return false;
     if (name == "order" || name == "fixed_order") {
-      if (name == "order" && value != "lo") throw InputError("ampforge computes at leading order only; remove the line");
+      if (name == "order" && value != "lo")
+        throw InputError("ampforge computes at leading order only; remove the line");
     } else if (name == "parton") {
       switched_on_.clear();
     } else if (is_one_of(value, {"off", "false", "0"}) || (value.empty() && switched_on_.contains(name))) {
@@ -138,7 +146,8 @@ class Dialogue {
     const std::string request = fmt::format("'{:.60}'", command.text);
     if (card.starts_with("madspin") || card == "spinmode") refuse_madspin(request);
     if (card.starts_with("reweight")) refuse_reweighting(request);
-    if (!belongs_to_later_program(card)) throw InputError("{} is not supported; change a card with 'set'", request);
+    if (!belongs_to_later_program(card))
+      throw InputError("{} is not supported; change a card with 'set'", request);
     pass_over(request);
   }
 
@@ -161,8 +170,10 @@ class Dialogue {
     if (name.empty()) throw InputError("write 'set NAME VALUE', such as 'set nevents 1000'");
     if (card != "param_card" && RunCard::knows(name)) {
       sets_lhaid_ = sets_lhaid_ || name == "lhaid";
-      if (is_scan(value)) throw InputError("only the param card can be scanned; repeat 'launch' for each {}", name);
-      if (lowercase(value) == "default") return cards_.run.copy(name, run_card("run_card_default"), command.place);
+      if (is_scan(value))
+        throw InputError("only the param card can be scanned; repeat 'launch' for each {}", name);
+      if (lowercase(value) == "default")
+        return cards_.run.copy(name, run_card("run_card_default"), command.place);
       return cards_.run.set(name, value, command.place);
     }
     if (card != "run_card" && cards_.param.knows(name)) return set_parameter(cards_.param, name, value);
@@ -185,11 +196,13 @@ class Dialogue {
   }
 
   [[noreturn]] void refuse_name(const std::string& card, const std::string& name) const {
-    if (name == "cm_velocity") throw InputError("cm_velocity is not supported; set lpp 0 and ebeam in its place");
+    if (name == "cm_velocity")
+      throw InputError("cm_velocity is not supported; set lpp 0 and ebeam in its place");
     std::vector<std::string> known = card == "run_card" ? std::vector<std::string>{} : cards_.param.names();
     if (card != "param_card") std::ranges::copy(RunCard::names(), std::back_inserter(known));
     throw InputError(
-        "unknown setting '{}'{}; docs/settings.md lists those of the run card, and {} the parameters of the model",
+        "unknown setting '{}'{}; docs/settings.md lists those of the run card, and {} the parameters of the "
+        "model",
         name, suggestion(name, known), folder_.card("param_card").string());
   }
 
@@ -198,8 +211,10 @@ class Dialogue {
     if (command.text.starts_with("http:") || command.text.starts_with("https:"))
       throw InputError("ampforge downloads nothing; fetch the card, and give its path");
     const std::filesystem::path written = expand_path(words.size() == 1 ? words[0] : command.text);
-    const bool looks_like_path = words[0].find_first_of("/.") != std::string::npos && !words[0].starts_with('!');
-    if (!looks_like_path && (words.size() > 1 || is_one_of(command.keyword(), {"launch", "output", "exit", "quit"})))
+    const bool looks_like_path =
+        words[0].find_first_of("/.") != std::string::npos && !words[0].starts_with('!');
+    if (!looks_like_path &&
+        (words.size() > 1 || is_one_of(command.keyword(), {"launch", "output", "exit", "quit"})))
       return false;
     for (const std::filesystem::path& path : {written, folder_.path() / written}) {
       if (!context_.plan.has_file(path)) continue;
@@ -218,7 +233,10 @@ class Dialogue {
   void use_card(std::string text, const std::string& source) {
     switch (kind_of_card(text)) {
       case CardKind::run: cards_.run = {std::move(text), source}; break;
-      case CardKind::param: cards_.param.read(completes_cards_ ? with_missing_entries(std::move(text), source, model_.card) : text, source); break;
+      case CardKind::param:
+        cards_.param.read(
+            completes_cards_ ? with_missing_entries(std::move(text), source, model_.card) : text, source);
+        break;
       case CardKind::banner:
         if (const auto run = banner_block(text, "MGRunCard")) cards_.run = {*run, source + " <MGRunCard>"};
         if (const auto param = banner_block(text, "slha")) cards_.param.read(*param, source + " <slha>");
@@ -261,7 +279,8 @@ Cards answer_questions(Context& context, const Folder& folder, ProcessSetup& sto
 }
 
 bool is_answer(const Command& command) {
-  return is_switch(name_and_value(command.text).first) || is_one_of(command.keyword(), {"update", "decay", "edit"}) ||
+  return is_switch(name_and_value(command.text).first) ||
+         is_one_of(command.keyword(), {"update", "decay", "edit"}) ||
          command.keyword().find_first_of("/.") != std::string::npos || parse_number(command.text);
 }
 

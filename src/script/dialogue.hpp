@@ -11,9 +11,9 @@ struct Cards {
   model::ParamCard param;
 };
 
-/// A folder's cards after the answers to MadGraph's two questions: which programs to run, and what to change in
-/// the cards. Takes the answers from the front of `script`, up to the first line that is none. `stored` is the
-/// folder's setup; the script's own gets the options among the answers.
+/// A folder's cards after the answers to MadGraph's two questions: which programs to run, and what to change
+/// in the cards. Takes the answers from the front of `script`, up to the first line that is none. `stored` is
+/// the folder's setup; the script's own gets the options among the answers.
 [[nodiscard]] Cards answer_questions(Context& context, const Folder& folder, ProcessSetup& stored,
                                      ProcessSetup& setup, Commands& script);
 

@@ -15,7 +15,8 @@ constexpr int folder_format = 1;
 constexpr std::string_view state_file = "ampforge_state.txt";
 
 std::string state_text(std::int64_t seed) {
-  return fmt::format("# Kept by ampforge. The cards are yours to edit.\nformat {}\nseed {}\n", folder_format, seed);
+  return fmt::format("# Kept by ampforge. The cards are yours to edit.\nformat {}\nseed {}\n", folder_format,
+                     seed);
 }
 
 std::int64_t leading_number(std::string_view text) {
@@ -38,11 +39,15 @@ std::uint64_t fingerprint(std::string_view text) {
 
 /// The files that users edit, with their fingerprints as MadGraph 3.5.7 writes them.
 constexpr std::array<std::pair<std::string_view, std::uint64_t>, 4> fortran_hooks{
-    {{"cuts.f", 0xa645cdc7a1f6880a}, {"setscales.f", 0xfc97e1b66ebf0417}, {"dummy_fct.f", 0x2a8b14212fab0849}, {"reweight.f", 0x1bb6003b31ad739b}}};
+    {{"cuts.f", 0xa645cdc7a1f6880a},
+     {"setscales.f", 0xfc97e1b66ebf0417},
+     {"dummy_fct.f", 0x2a8b14212fab0849},
+     {"reweight.f", 0x1bb6003b31ad739b}}};
 
 void clear_the_way(Context& context, const std::filesystem::path& path, Existing existing) {
   Plan& plan = context.plan;
-  if (plan.has_file(path)) throw InputError("{} is a file; choose another name for the folder", path.string());
+  if (plan.has_file(path))
+    throw InputError("{} is a file; choose another name for the folder", path.string());
   if (plan.list(path).empty()) return;
   plan.lock(path);
   if (existing == Existing::keep_events || lies_in(full_path("."), full_path(path))) {
@@ -50,7 +55,8 @@ void clear_the_way(Context& context, const std::filesystem::path& path, Existing
     context.note(fmt::format("The earlier cards are kept in {}", plan.set_aside(path / "Cards").string()));
   } else if (!is_process_folder(plan, path)) {
     throw InputError(
-        "{} exists and is no process folder; choose another name, or add -noclean to write beside what it holds",
+        "{} exists and is no process folder; choose another name, or add -noclean to write beside what it "
+        "holds",
         path.string());
   } else if (existing == Existing::erase) {
     plan.erase(path);
@@ -63,7 +69,8 @@ void clear_the_way(Context& context, const std::filesystem::path& path, Existing
 }  // namespace
 
 void Folder::create(Context& context, const std::filesystem::path& path, Existing existing,
-                    const std::string& proc_card, const std::string& run_card, const std::string& param_card) {
+                    const std::string& proc_card, const std::string& run_card,
+                    const std::string& param_card) {
   Plan& plan = context.plan;
   // A link to the folder outlives its erasure.
   const std::filesystem::path full = full_path(path);
@@ -87,8 +94,9 @@ Folder::Folder(Context& context, std::filesystem::path path) : context_(&context
   Plan& plan = context.plan;
   if (!plan.has(path_)) {
     const std::set<std::string> names = plan.list(full_path(path_).parent_path());
-    throw InputError("there is no folder {}{}; 'output' makes one", path_.string(),
-                     suggestion(full_path(path_).filename().string(), std::vector(names.begin(), names.end())));
+    throw InputError(
+        "there is no folder {}{}; 'output' makes one", path_.string(),
+        suggestion(full_path(path_).filename().string(), std::vector(names.begin(), names.end())));
   }
   if (!plan.has_file(card("proc_card_mg5")))
     throw InputError("{} is no process folder: it lacks Cards/proc_card_mg5.dat", path_.string());
@@ -122,7 +130,9 @@ void Folder::check_fortran(const std::filesystem::path& folder) const {
   }
 }
 
-std::filesystem::path Folder::card(std::string_view name) const { return path_ / fmt::format("Cards/{}.dat", name); }
+std::filesystem::path Folder::card(std::string_view name) const {
+  return path_ / fmt::format("Cards/{}.dat", name);
+}
 
 std::string Folder::next_run() const {
   constexpr std::string_view prefix = "run_";
@@ -134,8 +144,8 @@ std::string Folder::next_run() const {
 }
 
 std::int64_t Folder::take_seed(std::int64_t given) {
-  // Seeds stay within MadGraph's range. A stride at the golden section of it visits them all, and keeps the later
-  // runs of one job far from the seeds of its neighbours, which people number 1, 2, 3.
+  // Seeds stay within MadGraph's range. A stride at the golden section of it visits them all, and keeps the
+  // later runs of one job far from the seeds of its neighbours, which people number 1, 2, 3.
   constexpr std::int64_t range = 900'000'000;
   constexpr std::int64_t stride = 556'230'593;
   const std::int64_t last = seed_ != 0 ? seed_ : std::int64_t{std::random_device{}()};

@@ -17,7 +17,8 @@ class Folder {
  public:
   /// Makes the folder with these cards. Throws InputError if something else has its name.
   static void create(Context& context, const std::filesystem::path& path, Existing existing,
-                     const std::string& proc_card, const std::string& run_card, const std::string& param_card);
+                     const std::string& proc_card, const std::string& run_card,
+                     const std::string& param_card);
 
   /// Throws InputError if there is no such folder, or if it asks for what cannot be done.
   Folder(Context& context, std::filesystem::path path);

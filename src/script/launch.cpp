@@ -13,7 +13,8 @@ namespace {
 
 void check_name(std::string_view what, std::string_view name) {
   if (name.starts_with('.') || name.find('/') != std::string_view::npos || name.size() > 100)
-    throw InputError("'{:.100}' cannot be {}: use up to 100 characters, with no '/' and no leading '.'", name, what);
+    throw InputError("'{:.100}' cannot be {}: use up to 100 characters, with no '/' and no leading '.'", name,
+                     what);
 }
 
 std::string run_tag(const generator::Settings& settings) {
@@ -44,7 +45,8 @@ void keep_earlier(Context& context, const std::filesystem::path& path) {
 void save_cards(Context& context, const Folder& folder, const model::ParamCard& defaults, Cards cards) {
   Plan& plan = context.plan;
   cards.run.set("iseed", "0", plan.place);
-  if (cards.run.text() != plan.read(folder.card("run_card"))) plan.write(folder.card("run_card"), cards.run.text());
+  if (cards.run.text() != plan.read(folder.card("run_card")))
+    plan.write(folder.card("run_card"), cards.run.text());
   model::ParamCard stored = defaults;
   stored.read(plan.read(folder.card("param_card")), folder.card("param_card").string());
   if (cards.param.text() != stored.text()) plan.write(folder.card("param_card"), cards.param.text());
@@ -59,7 +61,8 @@ Launch::Launch(Context& context, const Command& command) {
     const bool is_long = word.starts_with("--");
     const std::string option = word.substr(0, is_long ? word.find('=') : 2);
     const auto value = [&] {
-      if (word.size() > option.size()) return word.substr(option.size() + (word[option.size()] == '=' ? 1 : 0));
+      if (word.size() > option.size())
+        return word.substr(option.size() + (word[option.size()] == '=' ? 1 : 0));
       if (++i == words.size()) throw InputError("{} needs a value", option);
       return words[i];
     };
@@ -84,7 +87,8 @@ Launch::Launch(Context& context, const Command& command) {
   }
 }
 
-void plan_launch(Context& context, Folder folder, const Launch& launch, ProcessSetup& setup, Commands& script) {
+void plan_launch(Context& context, Folder folder, const Launch& launch, ProcessSetup& setup,
+                 Commands& script) {
   Plan& plan = context.plan;
   ProcessSetup stored = ProcessSetup::from_card(context, folder.card("proc_card_mg5"));
   warn_of_late_options(context, setup.options().physics, stored.options().physics);
@@ -96,8 +100,10 @@ void plan_launch(Context& context, Folder folder, const Launch& launch, ProcessS
   generator::RunRequest request = context.host.request;
   request.processes = stored.processes();
   request.settings = cards.run.settings();
-  assign_setting("nevents", fmt::format("{}", static_cast<double>(request.settings.nevents) * static_cast<double>(launch.samples)),
-                 plan.place, request.settings);
+  assign_setting(
+      "nevents",
+      fmt::format("{}", static_cast<double>(request.settings.nevents) * static_cast<double>(launch.samples)),
+      plan.place, request.settings);
   request.zerowidth_tchannel = stored.options().physics.zerowidth_tchannel;
   request.header = {{"MG5ProcCard", plan.read(folder.card("proc_card_mg5")), true}};
   const auto runs = std::make_shared<Runs>(
@@ -110,8 +116,10 @@ void plan_launch(Context& context, Folder folder, const Launch& launch, ProcessS
     runs->points.push_back({name, folder.take_seed(point == 0 ? request.settings.iseed : 0)});
     keep_earlier(context, folder.events() / name);
     // A later launch may name this run's banner for its cards.
-    plan.expect(runs->banner(point),
-                point != 0 ? "" : fmt::format("<MGRunCard>\n{}</MGRunCard>\n<slha>\n{}</slha>\n", cards.run.text(), cards.param.text()));
+    plan.expect(runs->banner(point), point != 0
+                                         ? ""
+                                         : fmt::format("<MGRunCard>\n{}</MGRunCard>\n<slha>\n{}</slha>\n",
+                                                       cards.run.text(), cards.param.text()));
   }
   if (!scan.entries.empty()) {
     keep_earlier(context, runs->table());

@@ -18,9 +18,11 @@ struct Launch {
 };
 
 /// Takes the launch's answers from the front of `script`, checks its runs and adds them to the plan.
-void plan_launch(Context& context, Folder folder, const Launch& launch, ProcessSetup& setup, Commands& script);
+void plan_launch(Context& context, Folder folder, const Launch& launch, ProcessSetup& setup,
+                 Commands& script);
 
-/// MadEvent's `print_results [RUN] [--path=FILE] [--mode=w|a]`: a line for each run that the folder holds by then.
+/// MadEvent's `print_results [RUN] [--path=FILE] [--mode=w|a]`: a line for each run that the folder holds by
+/// then.
 void plan_results(Context& context, const Folder& folder, const Command& command);
 
 }  // namespace ampforge::script

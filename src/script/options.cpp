@@ -16,9 +16,11 @@ constexpr std::string_view active_options =
 /// They steer loop calculations, MadEvent's integration, its jobs, or other programs.
 constexpr std::string_view inert_options =
     "loop_optimized_output loop_color_flows low_mem_multicore_nlo_generation nlo_mixed_expansion olp "
-    "include_lepton_initiated_processes golem samurai ninja collier pjfry pineappl applgrid amcfast emela fastjet "
+    "include_lepton_initiated_processes golem samurai ninja collier pjfry pineappl applgrid amcfast emela "
+    "fastjet "
     "group_subprocesses max_npoint_for_channel max_t_for_channel apply_flavor_grouping "
-    "run_mode cluster_type cluster_queue cluster_size cluster_walltime cluster_status_update cluster_temp_path "
+    "run_mode cluster_type cluster_queue cluster_size cluster_walltime cluster_status_update "
+    "cluster_temp_path "
     "cluster_local_path cluster_nb_retry cluster_retry_wait cluster_memory cluster_time cluster_requirement "
     "fortran_compiler cpp_compiler f2py_compiler f2py_compiler_py2 f2py_compiler_py3 output_dependencies "
     "lhapdf lhapdf_py2 lhapdf_py3 stdout_level timeout web_browser eps_viewer text_editor auto_update "
@@ -75,7 +77,8 @@ void Options::set(std::string_view name, std::string_view value) {
     nb_core = reset || word == "none" ? 0 : count_of(name, word);
   } else if (name == "ewscheme") {
     throw InputError(
-        "EWscheme changes a model's inputs, which ampforge does not do; import a model that has the inputs you "
+        "EWscheme changes a model's inputs, which ampforge does not do; import a model that has the inputs "
+        "you "
         "want, or set aEWM1, Gf and MZ so that they give your MW");
   }
 }

@@ -13,7 +13,8 @@ constexpr std::string_view no_shower =
 
 [[noreturn]] inline void refuse_madspin(std::string_view request) {
   throw InputError(
-      "{} asks for MadSpin, which ampforge does not run; write the decays into the process, where they keep their "
+      "{} asks for MadSpin, which ampforge does not run; write the decays into the process, where they keep "
+      "their "
       "spin correlations, as in 'generate p p > t t~, (t > b w+, w+ > l+ vl), (t~ > b~ w-, w- > j j)'",
       request);
 }
@@ -27,7 +28,8 @@ constexpr std::string_view no_shower =
 
 [[noreturn]] inline void refuse_fortran(std::string_view file) {
   throw InputError(
-      "{} may hold Fortran of your own, which ampforge does not compile; move it away, and give your cuts and scales "
+      "{} may hold Fortran of your own, which ampforge does not compile; move it away, and give your cuts "
+      "and scales "
       "as expressions in the run card, with custom_cut and custom_scale (docs/settings.md)",
       file);
 }

@@ -26,7 +26,8 @@ struct WidthRequest {
     } else if (name == "--nlo") {
       throw InputError("ampforge computes widths at leading order only; remove --nlo");
     } else if (!is_one_of(name, {"--body_decay", "--min_br", "--precision_channel"})) {
-      throw InputError("compute_widths has no option {}; it has --body_decay, --min_br, --path and --output", name);
+      throw InputError("compute_widths has no option {}; it has --body_decay, --min_br, --path and --output",
+                       name);
     } else if (number < 0) {
       throw InputError("write {}=NUMBER", name);
     } else if (name == "--min_br") {
@@ -52,12 +53,14 @@ void set_parameter(model::ParamCard& card, std::string_view name, std::string_vi
   card.set(what, value);
 }
 
-std::string with_missing_entries(std::string text, const std::string& source, const model::ParamCard& defaults) {
+std::string with_missing_entries(std::string text, const std::string& source,
+                                 const model::ParamCard& defaults) {
   const model::Card card = model::parse_card(text, source);
   for (const model::ParamCard::Entry& entry : defaults.entries()) {
     if (std::ranges::count(card.entries, entry.key, &model::CardEntry::key) != 0) continue;
-    text += fmt::format("\n{} {} {}\n", entry.key.block == "decay" ? "DECAY" : fmt::format("BLOCK {}\n", entry.key.block),
-                        fmt::join(entry.key.code, " "), entry.open.empty() ? fmt::to_string(entry.value) : entry.open);
+    text += fmt::format(
+        "\n{} {} {}\n", entry.key.block == "decay" ? "DECAY" : fmt::format("BLOCK {}\n", entry.key.block),
+        fmt::join(entry.key.code, " "), entry.open.empty() ? fmt::to_string(entry.value) : entry.open);
   }
   return text;
 }
@@ -68,7 +71,8 @@ std::string fill_widths(model::ParamCard& card, const widths::Options& options) 
   std::string lines;
   for (std::size_t i = 0; const model::ParamCard::Entry& entry : card.entries()) {
     if (before[i++].open == "auto")
-      lines += fmt::format("Width of {} ({}): {:.6g} GeV\n", fmt::join(entry.key.code, " "), entry.name, entry.value);
+      lines += fmt::format("Width of {} ({}): {:.6g} GeV\n", fmt::join(entry.key.code, " "), entry.name,
+                           entry.value);
   }
   return lines;
 }
@@ -80,7 +84,8 @@ bool compute_widths(Context& context, const Command& command, const model::Model
     const auto [name, value] = name_and_value(word);
     if (word.starts_with("--")) {
       request.take_option(name, value);
-    } else if (!parse_number(word) && context.plan.has_file(expand_path(word)) && word.find('.') != std::string::npos) {
+    } else if (!parse_number(word) && context.plan.has_file(expand_path(word)) &&
+               word.find('.') != std::string::npos) {
       request.input = expand_path(word);
     } else {
       request.particles.push_back(lowercase(word));
@@ -92,7 +97,8 @@ bool compute_widths(Context& context, const Command& command, const model::Model
     const std::vector<int> codes = labels.resolve(model, {&word, 1}).at(0);
     for (const int code : codes) {
       // A label may hold particles whose width is fixed.
-      if (codes.size() == 1 || result.width_key(std::abs(code))) result.set(fmt::format("decay {}", std::abs(code)), "auto");
+      if (codes.size() == 1 || result.width_key(std::abs(code)))
+        result.set(fmt::format("decay {}", std::abs(code)), "auto");
     }
   }
   // In a scan, each point computes them.

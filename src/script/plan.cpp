@@ -71,7 +71,8 @@ bool Plan::has_file(const Path& path) const {
 std::set<std::string> Plan::list(const Path& folder) const {
   const Path full = full_path(folder);
   std::set<std::string> names;
-  for (auto entry = entries_.upper_bound(full); entry != entries_.end() && lies_in(entry->first, full); ++entry) {
+  for (auto entry = entries_.upper_bound(full); entry != entries_.end() && lies_in(entry->first, full);
+       ++entry) {
     if (entry->first.parent_path() == full) names.insert(entry->first.filename());
   }
   if (!is_directory(full)) return names;
@@ -118,7 +119,8 @@ void Plan::forget(const Path& path) {
 Plan::Path Plan::set_aside(const Path& path) {
   const Path full = full_path(path);
   Path aside;
-  for (int number = 1; aside.empty() || has(aside); ++number) aside = fmt::format("{}.old{}", full.string(), number);
+  for (int number = 1; aside.empty() || has(aside); ++number)
+    aside = fmt::format("{}.old{}", full.string(), number);
   forget(full);
   entries_[aside] = std::nullopt;
   add([full, aside] {

@@ -16,7 +16,8 @@ std::string process_text(std::string_view text) {
   std::erase_if(words, [](std::string_view word) {
     if (!word.starts_with("--")) return false;
     if (is_one_of(word, {"--no_warning=duplicate", "--optimize", "--standalone"})) return true;
-    throw InputError("the option {} is not supported; choose diagrams with coupling orders, /, $ or $$", word);
+    throw InputError("the option {} is not supported; choose diagrams with coupling orders, /, $ or $$",
+                     word);
   });
   return fmt::format("{}", fmt::join(words, " "));
 }
@@ -44,11 +45,12 @@ ProcessSetup ProcessSetup::from_card(Context& context, const std::filesystem::pa
   setup.is_replay_ = true;
   for (const Command& command : split_commands(context.plan.read(proc_card), proc_card.string())) {
     at_place(command.place, [&] {
-      if (setup.accept(command) ||
-          is_one_of(command.keyword(), {"output", "display", "check", "help", "history", "open", "save", "convert"}))
+      if (setup.accept(command) || is_one_of(command.keyword(), {"output", "display", "check", "help",
+                                                                 "history", "open", "save", "convert"}))
         return;
       throw InputError(
-          "a folder's proc card can hold options, import model, define, generate and add process, not '{:.60}'",
+          "a folder's proc card can hold options, import model, define, generate and add process, not "
+          "'{:.60}'",
           command.text);
     });
   }
@@ -86,7 +88,9 @@ const process::Labels& ProcessSetup::labels() {
 
 const std::vector<process::Definition>& ProcessSetup::processes() const {
   if (processes_.empty())
-    throw InputError("there is no process; a 'generate' line must come first, and after any change of model, gauge or mass scheme");
+    throw InputError(
+        "there is no process; a 'generate' line must come first, and after any change of model, gauge or "
+        "mass scheme");
   return processes_;
 }
 
@@ -96,9 +100,11 @@ void ProcessSetup::import_model(const Command& command) {
   const bool own_names = std::erase(words, "-modelname") + std::erase(words, "--modelname") != 0;
   std::erase(words, "--noprefix");
   if (words.size() != 1 || words[0].starts_with('-'))
-    throw InputError("write 'import model NAME' or 'import model FOLDER', with -RESTRICTION and -modelname if you like");
+    throw InputError(
+        "write 'import model NAME' or 'import model FOLDER', with -RESTRICTION and -modelname if you like");
   use_model(expand_path(words[0]).string(), own_names);
-  history_.push_back(fmt::format("import model {}{}", as_word(model_->card.location()), own_names ? " -modelname" : ""));
+  history_.push_back(
+      fmt::format("import model {}{}", as_word(model_->card.location()), own_names ? " -modelname" : ""));
 }
 
 void ProcessSetup::use_model(std::string_view name, bool own_names) {
@@ -114,27 +120,32 @@ void ProcessSetup::use_model(std::string_view name, bool own_names) {
   }
   const auto partons = labels_->entries().find("p");
   if (is_replay_ || partons == labels_->entries().end()) return;
-  const bool is_usual = before.contains("p") ? before.at("p") == partons->second : partons->second[0].size() <= 9;
-  if (!is_usual) context_->note(fmt::format("With the model {}, {}", current.name, labels_->describe(current, "p")));
+  const bool is_usual =
+      before.contains("p") ? before.at("p") == partons->second : partons->second[0].size() <= 9;
+  if (!is_usual)
+    context_->note(fmt::format("With the model {}, {}", current.name, labels_->describe(current, "p")));
 }
 
 void ProcessSetup::forget_processes() {
   processes_.clear();
-  std::erase_if(history_,
-                [](const std::string& line) { return line.starts_with("generate") || line.starts_with("add"); });
+  std::erase_if(history_, [](const std::string& line) {
+    return line.starts_with("generate") || line.starts_with("add");
+  });
 }
 
 process::Definition ProcessSetup::parse(std::string_view text) {
   const model::Model& current = model().defaults;
-  return parse_process(current, process_text(text), labels(),
-                       {static_cast<int>(processes_.size()) + 1, options_.physics.default_unset_couplings, no_six_quarks_});
+  return parse_process(
+      current, process_text(text), labels(),
+      {static_cast<int>(processes_.size()) + 1, options_.physics.default_unset_couplings, no_six_quarks_});
 }
 
 void ProcessSetup::add_process(const Command& command, bool is_first) {
   const Options::Physics& physics = options_.physics;
   if (physics.gauge != "unitary" && !physics.complex_mass_scheme) {
     throw InputError(
-        "ampforge computes in unitary gauge, and with fixed widths the {} gauge gives other results; remove the "
+        "ampforge computes in unitary gauge, and with fixed widths the {} gauge gives other results; remove "
+        "the "
         "'set gauge' line, or add 'set complex_mass_scheme True', under which all gauges agree",
         physics.gauge);
   }
@@ -144,7 +155,9 @@ void ProcessSetup::add_process(const Command& command, bool is_first) {
   history_.push_back(fmt::format("{} {}", is_first ? "generate" : "add process", text));
   if (is_replay_) return;
   for (const std::string& warning : processes_.back().warnings) context_->warn(warning);
-  context_->note(fmt::format("{}: {}", text, process::diagram_total(process::list_subprocesses(model_->defaults, {&processes_.back(), 1}))));
+  context_->note(fmt::format(
+      "{}: {}", text,
+      process::diagram_total(process::list_subprocesses(model_->defaults, {&processes_.back(), 1}))));
 }
 
 void ProcessSetup::set_option(const Command& command) {
@@ -158,7 +171,8 @@ void ProcessSetup::set_option(const Command& command) {
       const model::Model& current = model().defaults;
       for (const std::vector<int>& codes : labels().resolve(current, {&label, 1})) {
         for (const int code : codes) {
-          const model::Particle& particle = current.particles[process::particle_with_code(current, code).value()];
+          const model::Particle& particle =
+              current.particles[process::particle_with_code(current, code).value()];
           if (particle.spin == 2 && std::abs(particle.colour) == 3) no_six_quarks_.push_back(std::abs(code));
         }
       }
@@ -169,7 +183,8 @@ void ProcessSetup::set_option(const Command& command) {
   history_.push_back(fmt::format("set {} {}", name, value));
   if (physics == before || model_ == nullptr || name == "zerowidth_tchannel") return;
   if (name == "complex_mass_scheme" || name == "gauge") return use_model(model_->card.location(), own_names_);
-  if (has_processes() && !is_replay_) context_->warn(fmt::format("{} holds only for the processes that follow", name));
+  if (has_processes() && !is_replay_)
+    context_->warn(fmt::format("{} holds only for the processes that follow", name));
 }
 
 std::string ProcessSetup::proc_card() const { return fmt::format("{}\n", fmt::join(history_, "\n")); }

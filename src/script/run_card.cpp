@@ -15,8 +15,9 @@ namespace {
 /// One name for several settings.
 struct Shortcut {
   std::string_view name;
-  std::string_view fixed;   ///< Names and values in turn.
-  std::string_view scaled;  ///< The names that get the argument times `factor`. Empty if there is no argument.
+  std::string_view fixed;  ///< Names and values in turn.
+  std::string_view
+      scaled;  ///< The names that get the argument times `factor`. Empty if there is no argument.
   double factor = 1;
 };
 
@@ -36,7 +37,9 @@ constexpr std::array<Shortcut, 10> shortcuts{{
 }  // namespace
 
 std::string new_run_card(const generator::Settings& settings) {
-  const auto value = [&](const std::string& name) { return format_value(*generator::find_setting(name), settings); };
+  const auto value = [&](const std::string& name) {
+    return format_value(*generator::find_setting(name), settings);
+  };
   const std::string whole = format_run_card(settings, true);
   std::string card = "  tag_1 = run_tag                ! Part of the banner's name\n";
   for (const std::string_view line : split_lines(whole)) {
@@ -46,7 +49,8 @@ std::string new_run_card(const generator::Settings& settings) {
     if (!is_one_of(stem, {"pdlabel", "fixed_fac_scale"}) || value(stem + "1") != value(stem + "2")) {
       card += fmt::format("{}\n", line);
     } else if (name.ends_with('1')) {
-      card += fmt::format("  {:<30} ! {}\n", fmt::format("{} = {}", value(name).value_or(""), stem), generator::find_setting(stem)->meaning);
+      card += fmt::format("  {:<30} ! {}\n", fmt::format("{} = {}", value(name).value_or(""), stem),
+                          generator::find_setting(stem)->meaning);
     }
   }
   return card;
@@ -109,7 +113,8 @@ bool RunCard::follows_both_beams(std::string_view name) const {
   const std::string_view stem = name.substr(0, name.size() - 1);
   const auto both = settings_.given.find(stem);
   const auto own = settings_.given.find(name);
-  return both != settings_.given.end() && own != settings_.given.end() && both->second.value == own->second.value &&
+  return both != settings_.given.end() && own != settings_.given.end() &&
+         both->second.value == own->second.value &&
          std::holds_alternative<generator::BothBeams>(generator::find_setting(stem)->treatment) &&
          has_run_entry(text_, stem) && !has_run_entry(text_, name);
 }
@@ -119,8 +124,8 @@ void RunCard::write_changes(const generator::Settings& before) {
     for (const generator::SettingRow& row : section.rows) {
       const auto now = settings_.given.find(row.name);
       const auto then = before.given.find(row.name);
-      const bool is_assigned =
-          now != settings_.given.end() && (then == before.given.end() || then->second.value != now->second.value);
+      const bool is_assigned = now != settings_.given.end() &&
+                               (then == before.given.end() || then->second.value != now->second.value);
       if (const std::optional<std::string> value = format_value(row, settings_)) {
         if ((is_assigned || value != format_value(row, before)) && !follows_both_beams(row.name))
           text_ = with_run_entry(text_, row.name, *value);

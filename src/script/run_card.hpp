@@ -10,8 +10,8 @@ namespace ampforge::script {
 /// The text for a new folder.
 [[nodiscard]] std::string new_run_card(const generator::Settings& settings);
 
-/// A run card's text and its settings, kept in step. As in MadGraph, a name that the card lacks has the general
-/// default, not that of the process.
+/// A run card's text and its settings, kept in step. As in MadGraph, a name that the card lacks has the
+/// general default, not that of the process.
 class RunCard {
  public:
   /// Throws InputError, in which the card is called `source`.

@@ -21,12 +21,14 @@ model::ParamCard card_at(const Runs& runs, std::size_t point) {
 }
 
 /// Writes the events, the banner and the result. A run that fails leaves no folder.
-void run_point(const Runs& runs, std::size_t point, const model::Model& model, const Host& host, RunRecord& record) {
+void run_point(const Runs& runs, std::size_t point, const model::Model& model, const Host& host,
+               RunRecord& record) {
   const std::filesystem::path folder = runs.events / record.name;
   generator::RunRequest request = runs.request;
   request.settings.iseed = runs.points[point].seed;
   request.output = folder / "unweighted_events.lhe.gz";
-  if (exists(*request.output)) throw RunError("{} has appeared since the script began", request.output->string());
+  if (exists(*request.output))
+    throw RunError("{} has appeared since the script began", request.output->string());
   create_directories(folder);
   try {
     record.result = host.run(model, request, runs.threads);
@@ -37,9 +39,11 @@ void run_point(const Runs& runs, std::size_t point, const model::Model& model, c
   }
   record.events = *request.output;
   const generator::RunResult& result = record.result;
-  write_file(runs.banner(point), fmt::format("<LesHouchesEvents version=\"3.0\">\n<header>\n{}</header>\n</LesHouchesEvents>\n", io::format_header(result.header)));
-  write_file(folder / result_file, fmt::format("{}{} {} {:.8g} {:.4g} {}\n", result_heading, record.name, runs.tag,
-                                               result.value, result.error, result.events));
+  write_file(runs.banner(point),
+             fmt::format("<LesHouchesEvents version=\"3.0\">\n<header>\n{}</header>\n</LesHouchesEvents>\n",
+                         io::format_header(result.header)));
+  write_file(folder / result_file, fmt::format("{}{} {} {:.8g} {:.4g} {}\n", result_heading, record.name,
+                                               runs.tag, result.value, result.error, result.events));
 }
 
 }  // namespace
@@ -48,7 +52,9 @@ std::filesystem::path Runs::banner(std::size_t point) const {
   return events / points[point].name / fmt::format("{}_{}_banner.txt", points[point].name, tag);
 }
 
-std::filesystem::path Runs::table() const { return events / scan_table_name(points.front().name, points.back().name); }
+std::filesystem::path Runs::table() const {
+  return events / scan_table_name(points.front().name, points.back().name);
+}
 
 void Runs::check() const {
   for (const ScannedEntry& entry : scan.entries) {

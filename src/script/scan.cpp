@@ -13,13 +13,16 @@ namespace {
 
 constexpr std::string_view scan_word = "scan";
 
-bool is_digits(std::string_view text) { return text.find_first_not_of("0123456789") == std::string_view::npos; }
+bool is_digits(std::string_view text) {
+  return text.find_first_not_of("0123456789") == std::string_view::npos;
+}
 
 }  // namespace
 
 bool is_scan(std::string_view value) { return lowercase(value).starts_with(scan_word); }
 
-ScannedEntry::ScannedEntry(const model::ParamCard::Entry& entry) : key(entry.key), name(lowercase(entry.name)) {
+ScannedEntry::ScannedEntry(const model::ParamCard::Entry& entry)
+    : key(entry.key), name(lowercase(entry.name)) {
   const std::string_view value = entry.open;
   const std::size_t colon = value.find(':');
   link = trim(value.substr(0, colon).substr(scan_word.size()));
@@ -30,16 +33,20 @@ ScannedEntry::ScannedEntry(const model::ParamCard::Entry& entry) : key(entry.key
 
 Scan::Scan(const model::ParamCard& card) {
   std::vector<model::ParamCard::Entry> all = card.entries();
-  std::ranges::sort(all, {}, [](const auto& entry) { return std::tuple(entry.key.block == "decay", entry.key.block, entry.key.code); });
+  std::ranges::sort(all, {}, [](const auto& entry) {
+    return std::tuple(entry.key.block == "decay", entry.key.block, entry.key.code);
+  });
   // Linked entries stand together, at the place of their first.
   for (const model::ParamCard::Entry& entry : all) {
     if (!is_scan(entry.open)) continue;
     ScannedEntry scanned(entry);
-    const auto partner = std::ranges::find(entries.rbegin(), entries.rend(), scanned.link, &ScannedEntry::link);
+    const auto partner =
+        std::ranges::find(entries.rbegin(), entries.rend(), scanned.link, &ScannedEntry::link);
     const bool is_linked = !scanned.link.empty() && partner != entries.rend();
     if (is_linked && partner->values.size() != scanned.values.size()) {
-      throw InputError("scan{} has {} values for {} but {} for {}; linked scans need equally many", scanned.link,
-                       partner->values.size(), partner->name, scanned.values.size(), scanned.name);
+      throw InputError("scan{} has {} values for {} but {} for {}; linked scans need equally many",
+                       scanned.link, partner->values.size(), partner->name, scanned.values.size(),
+                       scanned.name);
     }
     entries.insert(is_linked ? partner.base() : entries.end(), std::move(scanned));
   }
@@ -71,7 +78,8 @@ std::string column_title(const model::CardKey& key) {
   return fmt::format("{}#{}", key.block, fmt::join(key.code, "_"));
 }
 
-std::string table_lines(std::string_view run, std::span<const std::pair<std::string, double>> columns, bool is_first) {
+std::string table_lines(std::string_view run, std::span<const std::pair<std::string, double>> columns,
+                        bool is_first) {
   std::string heading = fmt::format("{:<20} ", "#run_name");
   std::string row = fmt::format("{:<20} ", run);
   for (const auto& [title, value] : columns) {

@@ -26,8 +26,8 @@ struct ScannedEntry {
   [[nodiscard]] double at(std::size_t point) const { return values[point / stride % values.size()]; }
 };
 
-/// All combinations of the values of a card's scans. They go by block and code, with widths last, and the last
-/// changes fastest.
+/// All combinations of the values of a card's scans. They go by block and code, with widths last, and the
+/// last changes fastest.
 struct Scan {
   std::vector<ScannedEntry> entries;
   std::size_t points = 1;
@@ -46,6 +46,7 @@ struct Scan {
 [[nodiscard]] std::string column_title(const model::CardKey& key);
 
 /// A run's line in MadGraph's table of results, below the titles of its columns if it is the first.
-[[nodiscard]] std::string table_lines(std::string_view run, std::span<const std::pair<std::string, double>> columns, bool is_first);
+[[nodiscard]] std::string table_lines(std::string_view run,
+                                      std::span<const std::pair<std::string, double>> columns, bool is_first);
 
 }  // namespace ampforge::script

@@ -70,11 +70,14 @@ Value call_function(std::string_view name, const std::vector<Value>& values) {
   std::ranges::transform(values, x.begin(), &Value::number);
   if (is_one_of(name, {"range", "xrange"}) && !x.empty() && x.size() <= 3) return range_of(x);
   static const std::map<std::string_view, double (*)(double)> unary{
-      {"abs", std::abs},   {"float", [](double y) { return y; }},
-      {"int", std::trunc}, {"round", std::nearbyint},
-      {"floor", std::floor}, {"ceil", std::ceil}, {"sqrt", std::sqrt}, {"exp", std::exp},
-      {"log", std::log},   {"log10", std::log10}, {"sin", std::sin}, {"cos", std::cos}, {"tan", std::tan},
-      {"asin", std::asin}, {"acos", std::acos}, {"atan", std::atan}};
+      {"abs", std::abs},     {"float", [](double y) { return y; }},
+      {"int", std::trunc},   {"round", std::nearbyint},
+      {"floor", std::floor}, {"ceil", std::ceil},
+      {"sqrt", std::sqrt},   {"exp", std::exp},
+      {"log", std::log},     {"log10", std::log10},
+      {"sin", std::sin},     {"cos", std::cos},
+      {"tan", std::tan},     {"asin", std::asin},
+      {"acos", std::acos},   {"atan", std::atan}};
   if (x.size() == 1 && unary.contains(name)) return scalar(unary.at(name)(x[0]));
   if (x.size() == 2 && name == "pow") return scalar(std::pow(x[0], x[1]));
   if (x.size() == 2 && name == "round")
@@ -112,7 +115,8 @@ Value combine(std::string_view sign, const Value& left, const Value& right) {
   if (sign == "**") return scalar(std::pow(a, b));
   if (sign == "and") return scalar(a == 0 ? a : b);
   if (sign == "or") return scalar(a == 0 ? b : a);
-  const bool holds = a == b ? is_one_of(sign, {"==", "<=", ">="}) : sign == "!=" || sign[0] == (a < b ? '<' : '>');
+  const bool holds =
+      a == b ? is_one_of(sign, {"==", "<=", ">="}) : sign == "!=" || sign[0] == (a < b ? '<' : '>');
   return scalar(holds ? 1 : 0);
 }
 
@@ -208,9 +212,9 @@ class ListParser {
   /// Steps over an operator of this level, and returns it.
   std::string_view take_operator(int level) {
     static const std::map<std::string_view, int> levels{
-        {"or", either},     {"and", both},      {"<", comparison}, {">", comparison}, {"<=", comparison},
-        {">=", comparison}, {"==", comparison}, {"!=", comparison}, {"+", sum},       {"-", sum},
-        {"*", product},     {"/", product},     {"%", product},    {"**", power}};
+        {"or", either},     {"and", both},      {"<", comparison},  {">", comparison}, {"<=", comparison},
+        {">=", comparison}, {"==", comparison}, {"!=", comparison}, {"+", sum},        {"-", sum},
+        {"*", product},     {"/", product},     {"%", product},     {"**", power}};
     const auto found = levels.find(next().text);
     if (found == levels.end() || found->second != level || !accept(found->first)) return {};
     return found->first == "/" && accept("/") ? "//" : found->first;

@@ -27,7 +27,8 @@ class Interpreter {
   /// Puts a script, or the process of a banner and a launch with its cards, before the remaining commands.
   void insert(std::string_view text, const std::string& source, int depth, bool launches = true) {
     const std::optional<std::string> proc_card = banner_block(text, "MG5ProcCard");
-    Commands commands = split_commands(proc_card ? *proc_card : text, proc_card ? source + " <MG5ProcCard>" : source);
+    Commands commands =
+        split_commands(proc_card ? *proc_card : text, proc_card ? source + " <MG5ProcCard>" : source);
     if (commands.empty()) throw InputError("{} holds no commands; give a MadGraph script", source);
     if (proc_card && launches) {
       for (const std::string& line : {std::string("launch"), as_word(source), std::string("done")})
@@ -75,7 +76,8 @@ class Interpreter {
       std::vector<std::string>& arguments = launch.arguments;
       if (verb == "multi_run") {
         const double count = arguments.empty() ? 0 : parse_number(arguments[0]).value_or(0);
-        if (count < 1 || count > 1e6 || count != std::floor(count)) throw InputError("write 'multi_run NUMBER [NAME]'");
+        if (count < 1 || count > 1e6 || count != std::floor(count))
+          throw InputError("write 'multi_run NUMBER [NAME]'");
         launch.samples = static_cast<std::int64_t>(count);
         arguments.erase(arguments.begin());
       }
@@ -110,7 +112,8 @@ class Interpreter {
     if (words.size() != (is_one_of(command.keyword(1), {"command", "banner"}) ? 3 : 2))
       throw InputError("write 'import model NAME', 'import command FILE' or 'import banner FILE'");
     if (command.depth == max_import_depth || ++imports_ > max_imports) {
-      throw InputError("scripts can import {} others, {} deep; does one import itself?", max_imports, max_import_depth);
+      throw InputError("scripts can import {} others, {} deep; does one import itself?", max_imports,
+                       max_import_depth);
     }
     const std::filesystem::path file = expand_path(words.back());
     insert(context_.plan.read(file), file.string(), command.depth + 1, launches);
@@ -129,35 +132,40 @@ class Interpreter {
     if (std::ranges::count(words, "-f") != 0) existing = Existing::erase;
     if (std::ranges::count(words, "-noclean") != 0) existing = Existing::keep_events;
     // The other options shape MadGraph's code and pictures.
-    words.erase(std::ranges::find_if(words, [](const std::string& word) { return word.starts_with('-'); }), words.end());
+    words.erase(std::ranges::find_if(words, [](const std::string& word) { return word.starts_with('-'); }),
+                words.end());
     if (!words.empty() && is_format(words[0])) words.erase(words.begin());
     if (words.size() > 1)
       context_.warn(fmt::format("the folder is '{}'; put a name with spaces in quotes", words[0]));
     const std::vector<process::Definition>& processes = setup_.processes();
     folder_ = words.empty() || words[0] == "auto" ? free_name() : expand_path(words[0]);
     if (!script_.empty() && is_one_of(lowercase(script_.front().text), {"n", "no"})) {
-      if (context_.plan.has(folder_)) throw InputError("{} exists, and the script says not to replace it", folder_.string());
+      if (context_.plan.has(folder_))
+        throw InputError("{} exists, and the script says not to replace it", folder_.string());
       script_.pop_front();
     }
     const ImportedModel& model = setup_.model();
     if (processes.size() > 1) static_cast<void>(group_subprocesses(model.defaults, processes));
     const generator::Defaults defaults = generator::madgraph_defaults(model.defaults, processes);
-    Folder::create(context_, folder_, existing, fmt::format("{}output {}\n", setup_.proc_card(), as_word(folder_.string())),
+    Folder::create(context_, folder_, existing,
+                   fmt::format("{}output {}\n", setup_.proc_card(), as_word(folder_.string())),
                    new_run_card(defaults.settings), model.card.text());
     for (const std::string& note : defaults.notes) context_.note("Default: " + note);
     context_.note(fmt::format("Cards in {}", (folder_ / "Cards").string()));
   }
 
   static bool is_format(const std::string& word) {
-    if (is_one_of(word, {"standalone", "standalone_cpp", "standalone_simd", "standalone_gpu", "standalone_cudacpp",
-                         "standalone_msP", "standalone_msF", "standalone_rw", "matrix", "matchbox", "matchbox_cpp",
-                         "madweight", "pythia8", "aloha"})) {
+    if (is_one_of(word, {"standalone", "standalone_cpp", "standalone_simd", "standalone_gpu",
+                         "standalone_cudacpp", "standalone_msP", "standalone_msF", "standalone_rw", "matrix",
+                         "matchbox", "matchbox_cpp", "madweight", "pythia8", "aloha"})) {
       throw InputError(
-          "'output {}' writes source code; for events write 'output NAME', and for values of a matrix element use "
+          "'output {}' writes source code; for events write 'output NAME', and for values of a matrix "
+          "element use "
           "'ampforge me'",
           word);
     }
-    return is_one_of(word, {"madevent", "madevent_simd", "madevent_cpp", "madevent_gpu", "madevent_cuda", "madevent_hip"});
+    return is_one_of(
+        word, {"madevent", "madevent_simd", "madevent_cpp", "madevent_gpu", "madevent_cuda", "madevent_hip"});
   }
 
   void launch(const Command& command) {
@@ -166,7 +174,8 @@ class Interpreter {
     if (!launch.arguments.empty()) {
       folder_ = expand_path(launch.arguments[0]);
     } else if (folder_.empty()) {
-      if (!setup_.has_processes()) throw InputError("there is nothing to launch; write 'launch FOLDER', or 'generate' first");
+      if (!setup_.has_processes())
+        throw InputError("there is nothing to launch; write 'launch FOLDER', or 'generate' first");
       output({"output"});
     }
     Folder folder(context_, folder_);
@@ -189,7 +198,8 @@ class Interpreter {
         if (command.text.find(file) != std::string::npos) refuse_fortran(file);
       }
       throw InputError(
-          "ampforge runs no shell commands; run this one yourself, before or after the script. To use a card, give "
+          "ampforge runs no shell commands; run this one yourself, before or after the script. To use a "
+          "card, give "
           "its path after 'launch'");
     }
     if (verb == "set") {
@@ -198,13 +208,15 @@ class Interpreter {
                        RunCard::knows(name) ? "" : suggestion(name, option_names()), in_launch);
     }
     if (verb == "add" || verb == "customize_model") {
-      throw InputError("'{:.60}' is not supported; write 'add process ...', or import one UFO model with a restriction",
-                       command.text);
+      throw InputError(
+          "'{:.60}' is not supported; write 'add process ...', or import one UFO model with a restriction",
+          command.text);
     }
     if (is_answer(command)) throw InputError("'{:.60}' can stand only {}", command.text, in_launch);
     const std::vector<std::string> verbs{"import", "define", "generate", "add",   "output",
                                          "launch", "set",    "display",  "check", "compute_widths"};
-    throw InputError("unknown command '{:.60}'{}; docs/scripts.md lists the commands", verb, suggestion(verb, verbs));
+    throw InputError("unknown command '{:.60}'{}; docs/scripts.md lists the commands", verb,
+                     suggestion(verb, verbs));
   }
 
   Context& context_;

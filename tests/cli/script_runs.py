@@ -15,7 +15,9 @@ class Script:
         if not piped:
             (folder / "s.mg5").write_text(text)
         command = [PROGRAM, "run", *([] if piped else ["s.mg5"]), "--json", "result.json", *options]
-        process = subprocess.run(command, cwd=folder, input=text, capture_output=True, text=True, timeout=1200)
+        process = subprocess.run(
+            command, cwd=folder, input=text, capture_output=True, text=True, timeout=1200
+        )
         self.status, self.output, self.messages = process.returncode, process.stdout, process.stderr
         self.result = json.loads((folder / "result.json").read_text()) if self.status == 0 else None
 

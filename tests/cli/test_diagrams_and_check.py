@@ -11,11 +11,15 @@ pytestmark = pytest.mark.sanitize
 
 
 def ampforge(folder, *words):
-    return subprocess.run([PROGRAM, *map(str, words)], cwd=folder, capture_output=True, text=True, timeout=600)
+    return subprocess.run(
+        [PROGRAM, *map(str, words)], cwd=folder, capture_output=True, text=True, timeout=600
+    )
 
 
 def texts(path):
-    return [node.text for node in ElementTree.parse(path).iter() if node.tag.split("}")[-1] in ("text", "h1", "p")]
+    return [
+        node.text for node in ElementTree.parse(path).iter() if node.tag.split("}")[-1] in ("text", "h1", "p")
+    ]
 
 
 @pytest.mark.parametrize("name", ["page.svg", "page.HTML"])

@@ -165,7 +165,9 @@ def test_a_scan_writes_madgraphs_table(tmp_path):
 
 
 def test_computed_widths_reach_a_card(tmp_path):
-    script = succeed(tmp_path, "compute_widths t --body_decay=2 --output=top.dat\n" + LAUNCH + "top.dat\nset wz auto")
+    script = succeed(
+        tmp_path, "compute_widths t --body_decay=2 --output=top.dat\n" + LAUNCH + "top.dat\nset wz auto"
+    )
     card = (tmp_path / "mm/Cards/param_card.dat").read_text()
     assert slha(card, "decay", 6) == pytest.approx(1.4915, rel=1e-4)
     assert slha(card, "decay", 23) == slha(script.sample().header["slha"], "decay", 23) != 2.441404
@@ -174,7 +176,8 @@ def test_computed_widths_reach_a_card(tmp_path):
 def test_madevents_own_commands(tmp_path):
     script = succeed(
         tmp_path,
-        MUONS + "launch -i\ngenerate_events a\nset nevents 10\nmulti_run 3 b -f\nprint_results --path=x --format=short",
+        MUONS
+        + "launch -i\ngenerate_events a\nset nevents 10\nmulti_run 3 b -f\nprint_results --path=x --format=short",
     )
     rows = [line.split() for line in (tmp_path / "x").read_text().splitlines()[1:]]
     assert [(row[0], row[-1]) for row in rows] == [("a", "10"), ("b", "30")]
@@ -191,7 +194,10 @@ def test_display_and_check(tmp_path):
     assert "<svg" in (tmp_path / "diagrams.html").read_text()
 
 
-@pytest.mark.parametrize("request_line", ["shower=Pythia8", "1", "detector=Delphes", "set Main:numberOfEvents 5", "Cards/delphes_card_CMS.dat"])
+@pytest.mark.parametrize(
+    "request_line",
+    ["shower=Pythia8", "1", "detector=Delphes", "set Main:numberOfEvents 5", "Cards/delphes_card_CMS.dat"],
+)
 def test_a_shower_warns_and_the_events_are_written(tmp_path, request_line):
     script = succeed(tmp_path, f"{MUONS}launch\n{request_line}\nset nevents 20")
     assert "runs no shower" in script.messages

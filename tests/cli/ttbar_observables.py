@@ -67,7 +67,12 @@ def observables(events):
     top, antitop = b + w_plus, antib + w_minus
     pair = top + antitop
     values = {"ln_m_tt": np.log(mass(pair)), "ln_pt_t": np.log(np.hypot(top[:, 1], top[:, 2]))}
-    for name, p, (pole, width) in [("t", top, TOP), ("t~", antitop, TOP), ("w+", w_plus, W), ("w-", w_minus, W)]:
+    for name, p, (pole, width) in [
+        ("t", top, TOP),
+        ("t~", antitop, TOP),
+        ("w+", w_plus, W),
+        ("w-", w_minus, W),
+    ]:
         offset = (mass(p) - pole) / width
         values[f"m_{name}"] = mass(p)
         values[f"{name}_within_half_a_width"] = abs(offset) < 0.5

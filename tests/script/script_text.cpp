@@ -17,7 +17,8 @@ using testing::input_error;
 
 std::vector<std::string> placed_commands(std::string_view text) {
   std::vector<std::string> lines;
-  for (const Command& command : split_commands(text, "s")) lines.push_back(command.place + " " + command.text);
+  for (const Command& command : split_commands(text, "s"))
+    lines.push_back(command.place + " " + command.text);
   return lines;
 }
 
@@ -27,7 +28,8 @@ TEST(Commands, AreJoinedCutAndPlaced) {
 }
 
 TEST(Commands, QuotesHoldAWordButPrimesDoNot) {
-  EXPECT_THAT(split_commands("output \"my #1; run\" -f", "s").at(0).words(), ElementsAre("output", "my #1; run", "-f"));
+  EXPECT_THAT(split_commands("output \"my #1; run\" -f", "s").at(0).words(),
+              ElementsAre("output", "my #1; run", "-f"));
   EXPECT_THAT(placed_commands("generate p p > z' # the z' alone"), ElementsAre("s:1 generate p p > z'"));
 }
 
@@ -37,14 +39,17 @@ TEST(ScanValues, FollowPython) {
   EXPECT_THAT(scan_values("range(3)"), ElementsAre(0, 1, 2));
   EXPECT_THAT(scan_values("list(range(10, 0, -4))"), ElementsAre(10, 6, 2));
   EXPECT_THAT(scan_values("[2**-i * 4 for i in range(3)]"), ElementsAre(4, 2, 1));
-  EXPECT_THAT(scan_values("[-2**2, 2**3**2, 7/2, 7//2, -7%3, 1-2-3, (1+2)*3]"), ElementsAre(-4, 512, 3.5, 3, 2, -4, 9));
+  EXPECT_THAT(scan_values("[-2**2, 2**3**2, 7/2, 7//2, -7%3, 1-2-3, (1+2)*3]"),
+              ElementsAre(-4, 512, 3.5, 3, 2, -4, 9));
   EXPECT_THAT(scan_values("[10*a+b for a in (1,2) for b in range(4) if 0 < b <= a or b == 3]"),
               ElementsAre(11, 13, 21, 22, 23));
   EXPECT_THAT(scan_values("[1]*2 + [math.sqrt(16), round(0.126, 2)]"), ElementsAre(1, 1, 4, 0.13));
 }
 
 TEST(ScanValues, RefuseAllElse) {
-  const auto refusal = [](const std::string& text) { return input_error([&] { static_cast<void>(scan_values(text)); }); };
+  const auto refusal = [](const std::string& text) {
+    return input_error([&] { static_cast<void>(scan_values(text)); });
+  };
   EXPECT_THAT(refusal("[open('card.dat')]"), HasSubstr("is not expected"));
   EXPECT_THAT(refusal("np.linspace(0, 1, 5)"), HasSubstr("no module 'np'"));
   EXPECT_THAT(refusal("range(0, 1, 0.1)"), HasSubstr("whole numbers"));
