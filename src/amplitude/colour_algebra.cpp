@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 #include <numeric>
+#include <utility>
 
 #include "core/error.hpp"
 
@@ -178,7 +179,29 @@ ColourTensor product_colour(const model::TensorProduct& term, std::span<const in
   return tensor;
 }
 
+/// With a gluon attached to a leg: behind each of its colours, less before each of its anticolours.
+ColourTensor radiate(const ColourTensor& tensor, int leg, int gluon) {
+  ColourTensor result;
+  for (const auto& [flow, value] : tensor) {
+    for (int index = 0; index < Flow::indices; ++index) {
+      if (flow.next[index] < 0) continue;
+      const auto is_own = [&](int end) { return end == leg || end == leg + Flow::second; };
+      Flow longer = flow;
+      longer.next[gluon] = std::exchange(longer.next[index], static_cast<std::int8_t>(gluon));
+      if (is_own(index)) result[longer] += value;
+      if (is_own(flow.next[index])) result[longer] -= value;
+    }
+  }
+  return result;
+}
+
 }  // namespace
+
+ColourTensor exchange_gluon(const Flow& flow, int leg, int other) {
+  // The charges are t / sqrt(2).
+  return contract(radiate(radiate({{flow, 0.5}}, leg, Flow::open_index), other, first_vertex_index),
+                  Flow::open_index, first_vertex_index, Fierz::exact);
+}
 
 ColourTensor leg_colour(int leg, int representation) {
   return identity(leg, Flow::open_index, representation);

@@ -24,4 +24,7 @@ namespace ampforge::amplitude {
 /// The sum over all colours of one flow, conjugated, times another with the same legs.
 [[nodiscard]] double contract_legs(const Flow& first, const Flow& second);
 
+/// T_leg . T_other times a flow: the colour charges of two different legs, all taken as outgoing.
+[[nodiscard]] ColourTensor exchange_gluon(const Flow& flow, int leg, int other);
+
 }  // namespace ampforge::amplitude

@@ -5,8 +5,8 @@
 #include <bit>
 #include <numeric>
 #include <optional>
-#include <unordered_map>
 
+#include "amplitude/colour_overlaps.hpp"
 #include "core/error.hpp"
 
 namespace ampforge::amplitude {
@@ -15,80 +15,6 @@ namespace {
 using SignedIndex = ColourMatrix::SignedIndex;
 using Symmetry = std::vector<SignedIndex>;
 constexpr int legs = process::max_legs;
-
-bool is_gluon(const Flow& flow, int leg) { return flow.next[leg] >= 0 && !flow.starts_string(leg); }
-
-/// `contract_legs` of plain flows, quickly. In U(N) it is N for each closed line; each gluon from `first` on
-/// then gets its -1/N term.
-double overlap_from(const Flow& a, const Flow& b, int first) {
-  for (int leg = first; leg < legs; ++leg) {
-    if (!is_gluon(a, leg)) continue;
-    if (a.next[leg] == leg || b.next[leg] == leg) return 0;
-    Flow short_a = a;
-    Flow short_b = b;
-    const double factor = short_a.remove(leg) * short_b.remove(leg) / colour_count;
-    return overlap_from(a, b, leg + 1) - factor * overlap_from(short_a, short_b, leg + 1);
-  }
-  double value = 1;
-  std::uint32_t seen = 0;
-  for (int start = 0; start < legs; ++start) {
-    if (a.next[start] < 0 || (seen >> start & 1U) != 0) continue;
-    value *= colour_count;
-    for (int leg = start; (seen >> leg & 1U) == 0;
-         leg = static_cast<int>(std::ranges::find(b.next, a.next[leg]) - b.next.begin())) {
-      seen |= 1U << leg;
-    }
-  }
-  return value;
-}
-
-/// Overlaps of one flow with many. They depend only on the order of one flow's legs relative to the other's.
-class Overlaps {
- public:
-  explicit Overlaps(bool plain) : plain_(plain) {}
-
-  void set_first(const Flow& flow) {
-    first_ = flow;
-    if (!plain_) return;
-    names_.fill(-1);
-    int count = 0;
-    for (int start = 0; start < 2 * legs; ++start) {
-      if (start < legs && !flow.starts_string(start)) continue;
-      for (int leg = start % legs; leg >= 0 && names_[leg] < 0; leg = flow.next[leg]) names_[leg] = count++;
-    }
-    known_ = &by_first_[key(flow)];
-  }
-
-  double with(const Flow& second) {
-    if (!plain_) return contract_legs(first_, second);
-    const auto [known, is_new] = known_->try_emplace(key(second), 0);
-    if (is_new) known->second = overlap_from(first_, second, 0);
-    return known->second;
-  }
-
- private:
-  [[nodiscard]] std::uint64_t key(const Flow& flow) const {
-    std::uint64_t packed = 0;
-    for (int leg = 0; leg < legs; ++leg) {
-      const int next = flow.next[leg];
-      if (next == Flow::absent) continue;
-      packed |= static_cast<std::uint64_t>(next < 0 ? 1 : names_[next] + 2) << 4 * names_[leg];
-    }
-    return packed;
-  }
-
-  bool plain_;
-  Flow first_;
-  std::array<int, legs> names_{};
-  std::map<std::uint64_t, std::unordered_map<std::uint64_t, double>> by_first_;
-  std::unordered_map<std::uint64_t, double>* known_ = nullptr;
-};
-
-bool is_plain(const ColourBasis& basis) {
-  return std::ranges::all_of(basis.vectors(), [](const ColourTensor& vector) {
-    return std::ranges::all_of(vector, [](const auto& entry) { return entry.first.is_plain(); });
-  });
-}
 
 /// How a renaming of the legs, with or without reversal, acts on the basis, if it only permutes it up to
 /// signs.
@@ -128,7 +54,7 @@ std::vector<Symmetry> commuting_symmetries(const ColourBasis& basis) {
   std::iota(identity.begin(), identity.end(), 0);
   std::vector<int> conjugation = identity;
   for (int leg = 0; leg < legs; ++leg) {
-    if (is_gluon(sample, leg)) gluons.push_back(leg);
+    if (sample.representation(leg) == 8) gluons.push_back(leg);
     if (!sample.starts_string(leg)) continue;
     int partner = leg;
     while (sample.next[partner] >= 0) partner = sample.next[partner];

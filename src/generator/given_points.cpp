@@ -11,34 +11,6 @@
 namespace ampforge::generator {
 namespace {
 
-/// Relative to the total energy. It admits momenta typed with six digits.
-constexpr double tolerance = 2e-5;
-
-/// What is wrong with a point, or nothing.
-std::string fault_of(std::span<const double> point, const model::Model& model,
-                     std::span<const process::Leg> legs) {
-  std::array<double, 4> balance{};
-  double scale = 0;
-  for (std::size_t leg = 0; leg < legs.size(); ++leg) {
-    for (std::size_t mu = 0; mu < 4; ++mu) balance[mu] += (legs[leg].incoming ? 1 : -1) * point[4 * leg + mu];
-    scale += legs[leg].incoming ? point[4 * leg] : 0;
-  }
-  for (std::size_t leg = 0; leg < legs.size(); ++leg) {
-    const model::Particle& particle = model.particles[legs[leg].particle];
-    const std::span p = point.subspan(4 * leg, 4);
-    const double mass = std::abs(model.value(particle.mass));
-    const double on_shell = std::sqrt(mass * mass + p[1] * p[1] + p[2] * p[2] + p[3] * p[3]);
-    if (p[0] > 0 && std::abs(p[0] - on_shell) <= tolerance * scale) continue;
-    return fmt::format(
-        "particle {} ({}, mass {} GeV) needs the energy {:.10g}, not {}; give E px py pz on the param card's "
-        "mass shell",
-        leg + 1, particle.name, mass, on_shell, p[0]);
-  }
-  if (std::ranges::all_of(balance, [&](double sum) { return std::abs(sum) <= tolerance * scale; })) return {};
-  return "momentum is not conserved; give the particles in the order of the process, all with positive "
-         "energy";
-}
-
 bool beams_along_z(std::span<const double> momenta, const model::Model& model,
                    const process::Recursion& recursion) {
   for (; !momenta.empty(); momenta = momenta.subspan(4 * recursion.legs.size())) {
@@ -53,6 +25,30 @@ bool beams_along_z(std::span<const double> momenta, const model::Model& model,
 }
 
 }  // namespace
+
+std::string fault_of(std::span<const double> point, const model::Model& model,
+                     std::span<const process::Leg> legs) {
+  std::array<double, 4> balance{};
+  double scale = 0;
+  for (std::size_t leg = 0; leg < legs.size(); ++leg) {
+    for (std::size_t mu = 0; mu < 4; ++mu) balance[mu] += (legs[leg].incoming ? 1 : -1) * point[4 * leg + mu];
+    scale += legs[leg].incoming ? point[4 * leg] : 0;
+  }
+  for (std::size_t leg = 0; leg < legs.size(); ++leg) {
+    const model::Particle& particle = model.particles[legs[leg].particle];
+    const std::span p = point.subspan(4 * leg, 4);
+    const double mass = std::abs(model.value(particle.mass));
+    const double on_shell = std::sqrt(mass * mass + p[1] * p[1] + p[2] * p[2] + p[3] * p[3]);
+    if (p[0] > 0 && std::abs(p[0] - on_shell) <= momentum_tolerance * scale) continue;
+    return fmt::format(
+        "particle {} ({}, mass {} GeV) needs the energy {:.10g}, not {}; give E px py pz on the param card's "
+        "mass shell",
+        leg + 1, particle.name, mass, on_shell, p[0]);
+  }
+  if (std::ranges::all_of(balance, [&](double sum) { return std::abs(sum) <= momentum_tolerance * scale; })) return {};
+  return "momentum is not conserved; give the particles in the order of the process, all with positive "
+         "energy";
+}
 
 std::vector<double> read_momenta(const std::filesystem::path& path, const model::Model& model,
                                  std::span<const process::Leg> legs) {

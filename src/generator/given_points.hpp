@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -9,6 +10,13 @@
 #include "process/named_subprocess.hpp"
 
 namespace ampforge::generator {
+
+/// Relative to the total energy. It admits momenta typed with six digits.
+constexpr double momentum_tolerance = 2e-5;
+
+/// What is wrong with a point, or nothing.
+[[nodiscard]] std::string fault_of(std::span<const double> point, const model::Model& model,
+                                   std::span<const process::Leg> legs);
 
 /// Points, one a line, with E px py pz [GeV] of each leg; `#` starts a comment. Returns the numbers in that
 /// order. Throws InputError, naming the line, if a point is malformed, off shell or does not conserve
