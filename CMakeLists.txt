@@ -2,7 +2,13 @@ cmake_minimum_required(VERSION 3.22)
 project(ampforge VERSION 0.1.0 LANGUAGES C CXX)
 
 option(AMPFORGE_TESTS "Build the tests" OFF)
+option(AMPFORGE_PYTHON "Build the Python package" OFF)
+option(AMPFORGE_PDF "Fetch the default PDF set, if no Pythia has it here, to install it" ON)
 option(AMPFORGE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -18,6 +24,7 @@ if(AMPFORGE_SANITIZE)
 endif()
 
 include(cmake/Folders.cmake)
+include(cmake/Libraries.cmake)
 find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -30,25 +37,16 @@ endif()
 
 # Lower folders first.
 foreach(folder core device graph backend kinematics model process amplitude sampling io generator widths script
-               pwa pme cli)
+               interop pwa pme cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
     add_subdirectory(src/${folder})
   endif()
 endforeach()
 
-if(TARGET ampforge)
-  # An RPATH, unlike a RUNPATH, also serves the libraries that the packed libraries need.
-  # It is final from the start, since CMake would pad it with empty entries, which mean the current folder.
-  set_target_properties(ampforge PROPERTIES
-    INSTALL_RPATH "$ORIGIN/../lib" INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
-  target_link_options(ampforge PRIVATE LINKER:--disable-new-dtags)
-  install(TARGETS ampforge)
-  file(GLOB pdf_sets data/pdf/*.info)
-  foreach(info IN LISTS pdf_sets)
-    cmake_path(GET info STEM set)
-    install(DIRECTORY ${PROJECT_BINARY_DIR}/share/ampforge/pdf/${set} DESTINATION share/ampforge/pdf OPTIONAL)
-  endforeach()
-  if(AMPFORGE_TESTS)
-    include(cmake/EndToEnd.cmake)
-  endif()
+include(cmake/Install.cmake)
+if(AMPFORGE_PYTHON)
+  add_subdirectory(python)
+endif()
+if(AMPFORGE_TESTS)
+  include(cmake/EndToEnd.cmake)
 endif()

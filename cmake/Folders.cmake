@@ -33,3 +33,19 @@ function(ampforge_folder name)
       ENVIRONMENT "RC_PARAMS=seed=1;XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")
   endif()
 endfunction()
+
+# ampforge_embed_text(FOLDER NAME file...)
+#
+# Makes NAME_text.hpp, in which ampforge::FOLDER::NAME_text joins the files for a compiler that has no headers.
+function(ampforge_embed_text folder name)
+  set(joined "")
+  foreach(file ${ARGN})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    file(READ ${file} text)
+    string(REGEX REPLACE "#(include|pragma once)[^\n]*" "" text "${text}")
+    string(APPEND joined "${text}")
+  endforeach()
+  file(CONFIGURE OUTPUT ${name}_text.hpp @ONLY CONTENT
+    "#pragma once\nnamespace ampforge::@folder@ {\nconstexpr const char* @name@_text = R\"source(@joined@)source\";\n}\n")
+  target_include_directories(ampforge_${folder} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()

@@ -92,8 +92,8 @@ class CorrelationLowering {
   }
 
   Bundle colour_sum(const Factors& factors) {
-    return add_sum(*schedule_, add_colour_sum(*schedule_, colours_.matrix, factors, strategy_.squares_per_task,
-                                              false, graph::Type::f64));
+    return add_sum(*schedule_, add_colour_sum(*schedule_, colours_.matrix, factors,
+                                              strategy_.squares_per_task, false, graph::Type::f64));
   }
 
   /// The block that differs from this one only by the leg's first state in place of its second.
@@ -132,7 +132,8 @@ class CorrelationLowering {
       for (std::size_t left = top; left < size_; left += tile) {
         Bundle& sum = gram_.try_emplace({top, left}, zero_bundle).first->second;
         Task task{{gram_task}, {sum}};
-        for (std::size_t i = top; i < top + tile; ++i) task.arguments.push_back(i < size_ ? rows[i] : zero_bundle);
+        for (std::size_t i = top; i < top + tile; ++i)
+          task.arguments.push_back(i < size_ ? rows[i] : zero_bundle);
         for (std::size_t i = left; i < left + tile; ++i)
           task.arguments.push_back(i < size_ ? columns[i] : zero_bundle);
         sum = add_task(*schedule_, task, [](TaskInputs& in) {
@@ -177,7 +178,8 @@ class CorrelationLowering {
     const Task task{{result_task}, {weight, add_sum(*schedule_, squares_), contract_gram()}};
     schedule_->add(task, [&](TaskInputs& in) {
       const auto write = [&](std::size_t leg, std::size_t other, const Real& value) {
-        result_.colour_columns[leg * legs + other] = result_.colour_columns[other * legs + leg] = result_.outputs;
+        result_.colour_columns[leg * legs + other] = result_.colour_columns[other * legs + leg] =
+            result_.outputs;
         in.trace.output(1, result_.outputs++, element(in.arguments[0], 0) * value);
       };
       const Real born = element(in.arguments[1], 0);
@@ -203,7 +205,8 @@ class CorrelationLowering {
       const Real factor = element(in.arguments[0], 0) / (square(e(1, 1)) + square(e(1, 2)) + square(e(1, 3)));
       for (int mu = 1; mu < 4; ++mu) {
         for (int nu = mu; nu < 4; ++nu) {
-          result_.spin_columns[16 * leg + 4 * mu + nu] = result_.spin_columns[16 * leg + 4 * nu + mu] = result_.outputs;
+          result_.spin_columns[16 * leg + 4 * mu + nu] = result_.spin_columns[16 * leg + 4 * nu + mu] =
+              result_.outputs;
           in.trace.output(1, result_.outputs++,
                           factor * (sum(0) * e(0, mu) * e(0, nu) + sum(1) * e(1, mu) * e(1, nu) +
                                     0.5 * sum(2) * (e(0, mu) * e(1, nu) + e(1, mu) * e(0, nu))));
@@ -240,7 +243,8 @@ CorrelationKernel correlation_kernel(const model::Model& model, const process::R
   const ColourBasis& basis = plan.amplitude().basis;
   if (basis.vectors().size() > most_correlated_colours) {
     throw InputError("'{}' has {} colour structures, and correlations allow {}",
-                     process::describe(model, recursion.legs), basis.vectors().size(), most_correlated_colours);
+                     process::describe(model, recursion.legs), basis.vectors().size(),
+                     most_correlated_colours);
   }
   CorrelationLowering::Colours colours{ColourMatrix(basis)};
   const auto is_coloured = [&](int leg) { return model.particles[recursion.legs[leg].particle].colour != 1; };
@@ -251,7 +255,8 @@ CorrelationKernel correlation_kernel(const model::Model& model, const process::R
   }
   colours.charges = charge_matrices(basis, colours.pairs);
 
-  CorrelationKernel tabled = CorrelationLowering(model, recursion, plan, colours, t_channel_widths, true).run();
+  CorrelationKernel tabled =
+      CorrelationLowering(model, recursion, plan, colours, t_channel_widths, true).run();
   if (tabled.kernel.operations() > (device == Device::gpu ? 6'000 : 16'000)) return tabled;
   return CorrelationLowering(model, recursion, plan, colours, t_channel_widths, false).run();
 }

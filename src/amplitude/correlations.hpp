@@ -24,7 +24,8 @@ struct CorrelationKernel {
 };
 
 /// Throws InputError if the process has too many colour structures, or a polarised gluon or photon.
-[[nodiscard]] CorrelationKernel correlation_kernel(const model::Model& model, const process::Recursion& recursion,
-                                                   bool t_channel_widths, Device device);
+[[nodiscard]] CorrelationKernel correlation_kernel(const model::Model& model,
+                                                   const process::Recursion& recursion, bool t_channel_widths,
+                                                   Device device);
 
 }  // namespace ampforge::amplitude

@@ -10,7 +10,7 @@
 #include "core/stopwatch.hpp"
 #include "device/threads.hpp"
 #include "generator/cuts.hpp"
-#include "kinematics/rambo.hpp"
+#include "generator/flat_point.hpp"
 #include "process/subprocesses.hpp"
 #include "sampling/random.hpp"
 
@@ -34,35 +34,13 @@ graph::Kernel random_kernel(int columns, std::uint32_t seed) {
 graph::Kernel rambo_kernel(const model::Model& model, const process::Recursion& recursion,
                            const BenchmarkRequest& request) {
   graph::Trace trace;
-  std::vector<Real> masses;
   std::vector<FinalParticle> finals;
-  std::array<double, 2> mass_sums{};  // Of the final and of the incoming particles.
   for (const process::Leg& leg : recursion.legs) {
-    const double mass = std::abs(model.value(model.particles[leg.particle].mass));
-    masses.emplace_back(mass);
-    mass_sums[leg.incoming ? 1 : 0] += mass;
-    if (!leg.incoming) finals.push_back({model.particles[leg.particle].pdg, mass});
-  }
-  const bool is_decay = recursion.incoming() == 1;
-  const double energy = is_decay ? mass_sums[1] : request.energy;
-  if (finals.size() < 2 || energy <= mass_sums[0] || energy < mass_sums[1]) {
-    throw InputError(
-        "process '{}' has no phase space at {} GeV; it needs two final particles, and an --energy above the "
-        "masses",
-        request.process, energy);
+    if (!leg.incoming) finals.push_back({model.particles[leg.particle].pdg, model.mass(leg.particle)});
   }
   std::vector<Real> uniform(4 * finals.size());
   for (int column = 0; Real & number : uniform) number = trace.input(random_batch, column++);
-
-  std::vector<FourVector> momenta{{energy, 0, 0, 0}};
-  if (!is_decay) {
-    const Real p = kinematics::breakup_momentum(energy, masses[0], masses[1]);
-    momenta = {{sqrt(square(p) + square(masses[0])), 0, 0, p},
-               {sqrt(square(p) + square(masses[1])), 0, 0, -p}};
-  }
-  const kinematics::PhaseSpacePoint point =
-      kinematics::rambo(energy, std::span(masses).last(finals.size()), uniform);
-  momenta.insert(momenta.end(), point.momenta.begin(), point.momenta.end());
+  const std::vector<FourVector> momenta = flat_point(model, recursion.legs, request.energy, uniform).momenta;
   for (int column = 0; const FourVector& p : momenta) {
     for (const Real& component : {p.e, p.x, p.y, p.z}) trace.output(points_batch, column++, component);
   }
@@ -74,7 +52,8 @@ graph::Kernel rambo_kernel(const model::Model& model, const process::Recursion& 
                trace.input(random_batch, static_cast<int>(uniform.size()) + 1));
   trace.output(
       passes_batch, 0,
-      select(request.cuts ? Cuts(*request.cuts, finals).pass(point.momenta) : true, Real{1}, Real{0}));
+      select(request.cuts ? Cuts(*request.cuts, finals).pass(std::span(momenta).last(finals.size())) : true,
+             Real{1}, Real{0}));
   return trace.kernel();
 }
 

@@ -45,7 +45,8 @@ std::string fault_of(std::span<const double> point, const model::Model& model,
         "mass shell",
         leg + 1, particle.name, mass, on_shell, p[0]);
   }
-  if (std::ranges::all_of(balance, [&](double sum) { return std::abs(sum) <= momentum_tolerance * scale; })) return {};
+  if (std::ranges::all_of(balance, [&](double sum) { return std::abs(sum) <= momentum_tolerance * scale; }))
+    return {};
   return "momentum is not conserved; give the particles in the order of the process, all with positive "
          "energy";
 }

@@ -121,7 +121,8 @@ std::vector<fs::path> pdf_search_path() {
                  "share/ampforge/pdf");
   // In the Python package this code is a shared library, and the program is the interpreter.
   Dl_info self{};
-  if (dladdr(reinterpret_cast<void*>(&pdf_search_path), &self) != 0 && fs::path(self.dli_fname).extension() == ".so")
+  if (dladdr(reinterpret_cast<void*>(&pdf_search_path), &self) != 0 &&
+      fs::path(self.dli_fname).extension() == ".so")
     path.push_back(fs::path(self.dli_fname).parent_path().parent_path() / "share/ampforge/pdf");
   return path;
 }

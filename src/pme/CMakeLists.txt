@@ -6,32 +6,13 @@ set_source_files_properties(host_queue.cpp host_kernels.cpp atom_columns.cpp own
   real_space.cpp PROPERTIES
   COMPILE_OPTIONS "-fvect-cost-model=dynamic;-fno-math-errno;-fno-trapping-math;-Wno-psabi")
 
-# The GPU compiles the kernels at run time, from their text. Each constant joins files of kernels/.
-set(kernel_text "#pragma once\nnamespace ampforge::pme::kernel_text {\n")
-macro(embed_kernels constant)
-  string(APPEND kernel_text "constexpr const char* ${constant} = R\"source(")
-  foreach(file ${ARGN})
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS kernels/${file})
-    file(READ kernels/${file} text)
-    string(REGEX REPLACE "#(include|pragma once)[^\n]*" "" text "${text}")
-    string(APPEND kernel_text "${text}")
-  endforeach()
-  string(APPEND kernel_text ")source\";\n")
-endmacro()
-embed_kernels(prelude gpu.cuh)
-embed_kernels(tiles tiles.hpp tiles.cu)
-embed_kernels(mesh atoms.hpp series.hpp spectrum.hpp bins.hpp mesh.cu bins.cu)
-file(CONFIGURE OUTPUT kernel_text.hpp CONTENT "@kernel_text@}\n" @ONLY)
-target_include_directories(ampforge_pme PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+# The GPU compiles the kernels at run time, from their text.
+ampforge_embed_text(pme prelude kernels/gpu.cuh)
+ampforge_embed_text(pme tiles kernels/tiles.hpp kernels/tiles.cu)
+ampforge_embed_text(pme mesh
+  kernels/atoms.hpp kernels/series.hpp kernels/spectrum.hpp kernels/bins.hpp kernels/mesh.cu kernels/bins.cu)
 
-# libampforge_pme.so, for programs in any language. It exports the C interface alone.
-add_library(pme_shared SHARED $<TARGET_OBJECTS:ampforge_pme>)
-set_target_properties(pme_shared PROPERTIES
-  OUTPUT_NAME ampforge_pme SOVERSION 0 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib PUBLIC_HEADER ampforge_pme.h)
-target_link_libraries(pme_shared PRIVATE ampforge::device PkgConfig::fftw)
-target_link_options(pme_shared PRIVATE -Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-target_include_directories(pme_shared INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
-install(TARGETS pme_shared LIBRARY COMPONENT pme EXCLUDE_FROM_ALL PUBLIC_HEADER COMPONENT pme EXCLUDE_FROM_ALL)
+ampforge_shared_library(pme_shared NAME ampforge_pme EXPORT_NAME pme FOLDER pme HEADERS ampforge_pme.h)
 
 add_executable(bench_pme EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/bench/pme.cpp)
 target_link_libraries(bench_pme PRIVATE ampforge::pme)

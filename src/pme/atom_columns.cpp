@@ -4,8 +4,8 @@
 #include <atomic>
 #include <utility>
 
+#include "device/simd.hpp"
 #include "device/threads.hpp"
-#include "pme/simd.hpp"
 
 namespace ampforge::pme {
 namespace {
@@ -75,7 +75,7 @@ void AtomColumns<Real>::sort(const AtomTask<Real>& task, int order) {
         std::copy_n(positions, 3 * size, padded.begin());
         positions = padded.data();
       }
-      run_vectorised([&] {
+      device::run_vectorised([&] {
         if (locate_batch(task.mesh, columns, positions, batch)) std::atomic_ref(*task.invalid) = 1;
       });
       for (int i = 0; i < size; ++i) ++counts[batch.column[i]];

@@ -2,7 +2,7 @@
 #include <optional>
 #include <string>
 
-#include "core/error.hpp"
+#include "core/c_calls.hpp"
 #include "device/mpi.hpp"
 #include "device/threads.hpp"
 #include "pme/ampforge_pme.h"
@@ -10,8 +10,9 @@
 #include "pme/halo.hpp"
 #include "pme/tuning.hpp"
 
-using namespace ampforge;  // The C functions lie outside of both.
+using namespace ampforge;  // The C functions lie outside of all three.
 using namespace ampforge::pme;
+using namespace ampforge::c_calls;
 
 struct ampforge_pme_mesh {
   std::shared_ptr<device::Communicator> ranks;
@@ -27,18 +28,6 @@ struct ampforge_pme_halo {
 
 namespace {
 
-thread_local std::string last_error;
-
-int guarded(const std::function<void()>& work) {
-  try {
-    work();
-    return AMPFORGE_PME_OK;
-  } catch (const std::exception& error) {
-    last_error = error.what();
-    return dynamic_cast<const InputError*>(&error) != nullptr ? AMPFORGE_PME_BAD_INPUT : AMPFORGE_PME_FAILED;
-  }
-}
-
 std::shared_ptr<device::Communicator> ranks_of(int communicator) {
   return communicator == AMPFORGE_PME_NO_MPI ? device::alone() : device::mpi::duplicate(communicator);
 }
@@ -49,12 +38,6 @@ int guarded_on(int communicator,
                const std::function<void(const std::shared_ptr<device::Communicator>&)>& work) {
   std::shared_ptr<device::Communicator> ranks;
   return guarded([&] { work(ranks = ranks_of(communicator)); });
-}
-
-template <class T>
-T& required(T* pointer, const char* name) {
-  if (pointer == nullptr) throw InputError("`{}` is NULL", name);
-  return *pointer;
 }
 
 /// For an enumeration of two values, which are 0 and 1 in C.

@@ -15,7 +15,7 @@ using Column = std::span<const typename AtomColumns<Real>::Entry>;
 
 template <class Real, int order, class Point>
 void spread_column(const AtomTask<Real>& task, Column<Real> column, Point* grid) {
-  run_vectorised([&] {
+  device::run_vectorised([&] {
     const MeshView<Real> mesh = task.mesh;
     bool valid = true;
     for (const auto& entry : column) {
@@ -51,7 +51,7 @@ void gather_batch(const AtomTask<Real>& task, Column<Real> atoms, Array<Real, 4>
 /// In two loops, each of which is short enough for the CPU to overlap several atoms.
 template <class Real, int order>
 void gather_column(const AtomTask<Real>& shared_task, Column<Real> column) {
-  run_vectorised([&] {
+  device::run_vectorised([&] {
     const AtomTask<Real> task = shared_task;
     Array<Array<Real, 4>, 64> gathered;
     for (std::size_t first = 0; first < column.size(); first += gathered.size()) {
@@ -112,7 +112,7 @@ class HostKernels final : public MeshKernels<Real> {
   void weigh(const SpectrumTask<Real>& task, const Interaction& interaction) override {
     device::parallel_for(task.size[0], [&](std::size_t x) {
       Array<double, virial_components> virial{};
-      run_vectorised([&] {
+      device::run_vectorised([&] {
         for_points_of_plane(task, x, [&](int row, int z) { weigh_point(task, interaction, row, z, virial); });
       });
       std::ranges::copy(virial, task.sums + x * virial_components);
@@ -122,7 +122,7 @@ class HostKernels final : public MeshKernels<Real> {
   void convolve(const SpectrumTask<Real>& task) override {
     device::parallel_for(task.size[0], [&](std::size_t x) {
       std::vector<double> energies(task.size[2]);  // By z, so that the loop has no sum and is vectorised.
-      run_vectorised([&] {
+      device::run_vectorised([&] {
         const SpectrumTask<Real> own = task;
         for_points_of_plane(own, x, [&](int row, int z) { energies[z] += convolve_point(own, row, z); });
       });

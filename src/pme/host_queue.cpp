@@ -3,11 +3,11 @@
 #include <cstring>
 #include <new>
 
+#include "device/simd.hpp"
 #include "device/threads.hpp"
 #include "pme/cuda_queue.hpp"
 #include "pme/kernels/tiles.hpp"
 #include "pme/queue.hpp"
-#include "pme/simd.hpp"
 
 namespace ampforge::pme {
 namespace {
@@ -37,7 +37,7 @@ class HostQueue final : public Queue {
 
   void sum_tiles(Precision precision, const TileSums& sums) override {
     device::parallel_for(sums.count, [&](std::size_t index) {
-      run_vectorised([&] {
+      device::run_vectorised([&] {
         const Tile tile = sums.tiles[index];
         precision == Precision::f32 ? sum_tile<float>(sums, tile, {}, {})
                                     : sum_tile<double>(sums, tile, {}, {});

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "device/simd.hpp"
 #include "pme/checks.hpp"
 #include "pme/mesh_view.hpp"
-#include "pme/simd.hpp"
 
 namespace ampforge::pme {
 
@@ -78,7 +78,7 @@ void OwnedAtoms<Real>::route(const Cell& cell, std::span<const Real> held_positi
     along[0].push_back(decomposition_.owner(x, 0) - decomposition_.owner(0, 0));
   for (int y = 0; y < points[1]; ++y) along[1].push_back(decomposition_.owner(0, y));
   owners_.resize(count_);
-  run_vectorised([whole, positions, owners = owners_.data(), count = std::ssize(owners_)] {
+  device::run_vectorised([whole, positions, owners = owners_.data(), count = std::ssize(owners_)] {
     const MeshView<Real> mesh = whole;
     for (std::ptrdiff_t atom = 0; atom < count; ++atom) {
       const Site<Real> site = locate(mesh, positions + 3 * atom);

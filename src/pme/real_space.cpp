@@ -4,10 +4,10 @@
 #include <numeric>
 
 #include "core/error.hpp"
+#include "device/simd.hpp"
 #include "device/threads.hpp"
 #include "pme/approximation.hpp"
 #include "pme/neighbours.hpp"
-#include "pme/simd.hpp"
 #include "pme/split.hpp"
 
 namespace ampforge::pme {
@@ -98,7 +98,7 @@ class PairSum {
       neighbours = without(neighbours, excluded);
     }
     const double excluded_potential = around.potential;
-    run_vectorised([&] { around = with_pairs(around, atom, neighbours); });
+    device::run_vectorised([&] { around = with_pairs(around, atom, neighbours); });
 
     const double charge = coulomb_constant * charges_[atom];
     const double background = 0.5 * charge * background_potential_;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "device/simd.hpp"
 #include "pme/kernels/atoms.hpp"
-#include "pme/simd.hpp"
 
 /// The lanes of kernels/atoms.hpp on a CPU.
 namespace ampforge::pme {
@@ -11,8 +11,8 @@ template <class Real, int mesh_order>
 struct SimdLanes {
   static constexpr int order = mesh_order;
   static constexpr int width = lane_count(order);
-  using Value = typename Simd<Real, width>::Vector;
-  using InArray = typename Simd<Real, width>::InArray;
+  using Value = typename device::Simd<Real, width>::Vector;
+  using InArray = typename device::Simd<Real, width>::InArray;
 
   static Value load(const Real* values) { return *reinterpret_cast<const InArray*>(values); }
   static Value load_row(const Real* row) { return load(row); }
@@ -31,7 +31,7 @@ struct SimdLanes {
   }
 
  private:
-  using Four = typename Simd<Real, 4>::Vector;
+  using Four = typename device::Simd<Real, 4>::Vector;
 
   static Four fold(const Value& v) {
     if constexpr (width == 4) {
@@ -50,7 +50,7 @@ template <int mesh_order>
 struct PairedLanes {
   static constexpr int order = mesh_order;
   using Half = SimdLanes<float, order>;
-  using Value = Simd<float, 8>::Vector;
+  using Value = device::Simd<float, 8>::Vector;
 
   struct Stencils {
     const float* first;

@@ -1,13 +1,14 @@
 #pragma once
 
-namespace ampforge::pme {
+namespace ampforge::device {
 
 /// `width` values that the compiler keeps in SIMD registers.
 template <class Real, int width>
 struct Simd {
   using Vector [[gnu::vector_size(width * sizeof(Real))]] = Real;
   /// The same in an array of Real, at any place.
-  using InArray [[gnu::vector_size(width * sizeof(Real)), gnu::aligned(sizeof(Real))]] = Real;
+  // A typedef, since clang drops the alignment of an alias.
+  typedef Real InArray __attribute__((vector_size(width * sizeof(Real)), aligned(sizeof(Real))));
 };
 
 #ifdef __x86_64__
@@ -26,4 +27,4 @@ void run_vectorised(const Work& work) {
   work();
 }
 
-}  // namespace ampforge::pme
+}  // namespace ampforge::device
