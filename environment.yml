@@ -15,6 +15,10 @@ dependencies:
   - cli11
   - eigen
   - fftw
+  - hdf5 >=1.10.7
+  - hepmc3
+  - isa-l
+  - zlib
   - openmpi
   - fmt >=9,<11
   - libdeflate

@@ -17,30 +17,6 @@ std::set<int> sums(const std::set<int>& first, const std::set<int>& second) {
   return result;
 }
 
-/// It can be left out only if each vertex, too, has a single power.
-std::optional<int> common_strong_power(const model::Model& model, const process::Recursion& recursion) {
-  std::vector<std::set<int>> powers;
-  for (const process::Current& current : recursion.currents) {
-    std::set<int> all;
-    if (current.joins.empty()) all.insert(0);
-    for (const Join& join : current.joins) {
-      std::set<int> joined;
-      for (const model::VertexTerm& term : model.vertices[join.vertex].terms) {
-        joined.insert(model.couplings[term.coupling].strong_power.value_or(0));
-      }
-      for (const int branch : join.currents) {
-        if (branch != Join::open) joined = sums(joined, powers[branch]);
-      }
-      all.merge(joined);
-    }
-    powers.push_back(std::move(all));
-  }
-  std::set<int> total;
-  for (const process::Closing& closing : recursion.closings)
-    total.merge(sums(powers[closing.current], powers[closing.amputated]));
-  return total.size() == 1 ? std::optional(*total.begin()) : std::nullopt;
-}
-
 class Planner {
  public:
   Planner(Plan& plan, const model::Model& model, const process::Recursion& recursion)
@@ -176,6 +152,30 @@ class Planner {
 };
 
 }  // namespace
+
+/// It can be left out only if each vertex, too, has a single power.
+std::optional<int> common_strong_power(const model::Model& model, const process::Recursion& recursion) {
+  std::vector<std::set<int>> powers;
+  for (const process::Current& current : recursion.currents) {
+    std::set<int> all;
+    if (current.joins.empty()) all.insert(0);
+    for (const Join& join : current.joins) {
+      std::set<int> joined;
+      for (const model::VertexTerm& term : model.vertices[join.vertex].terms) {
+        joined.insert(model.couplings[term.coupling].strong_power.value_or(0));
+      }
+      for (const int branch : join.currents) {
+        if (branch != Join::open) joined = sums(joined, powers[branch]);
+      }
+      all.merge(joined);
+    }
+    powers.push_back(std::move(all));
+  }
+  std::set<int> total;
+  for (const process::Closing& closing : recursion.closings)
+    total.merge(sums(powers[closing.current], powers[closing.amputated]));
+  return total.size() == 1 ? std::optional(*total.begin()) : std::nullopt;
+}
 
 Plan::Plan(const model::Model& model, const process::Recursion& recursion)
     : strong_power(common_strong_power(model, recursion)), vertices(model, strong_power.has_value()) {

@@ -74,4 +74,8 @@ struct Plan {
   [[nodiscard]] const PlannedCurrent& amplitude() const { return currents[amplitude_index]; }
 };
 
+/// The power of g_s that all diagrams share, if they do. Formulae that read alpha_s do not count.
+[[nodiscard]] std::optional<int> common_strong_power(const model::Model& model,
+                                                     const process::Recursion& recursion);
+
 }  // namespace ampforge::amplitude

@@ -4,7 +4,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "io/lhe_format.hpp"
+#include "io/xml.hpp"
 
 namespace ampforge::cli {
 namespace {

@@ -18,6 +18,8 @@ class WholeFile {
 
   void write(std::string_view bytes);
   void commit();
+  /// For a library that writes by name: the file that `commit` renames. Empty when writing directly.
+  [[nodiscard]] const std::filesystem::path& partial_path() const { return partial_; }
 
  private:
   [[noreturn]] void fail() const;

@@ -104,18 +104,36 @@ void ClusterScales::choose_scales() {
   }
 }
 
-Real ClusterScales::coupling_ratio(const std::function<Real(const Real&)>& alpha_s) const {
-  Real ratio = 1;
+std::vector<Real> ClusterScales::emission_scales() const {
+  std::vector<Real> scales;
   for (int i = 0; i < layout_.emissions.width; ++i) {
     const Real vertex = layout_.emissions.at(layout_, table_, clustered_.outcome, i);
-    const Real q2 =
-        settings_.alpsfact * settings_.alpsfact * clustered_.at(vertex, &Clustered::Vertex::scale);
-    ratio *= select(vertex < 0, 1, alpha_s(q2) * (1 / alpha_s(square(scales_.mu_r))));
+    scales.push_back(
+        select(vertex < 0, 0,
+               settings_.alpsfact * settings_.alpsfact * clustered_.at(vertex, &Clustered::Vertex::scale)));
   }
+  return scales;
+}
+
+Real ClusterScales::coupling_ratio(const std::function<Real(const Real&)>& alpha_s) const {
+  Real ratio = 1;
+  for (const Real& q2 : emission_scales())
+    ratio *= select(equal(q2, 0), 1, alpha_s(q2) * (1 / alpha_s(square(scales_.mu_r))));
   return ratio;
 }
 
 Real ClusterScales::density_ratio(std::array<Real, 2> x, const Density& density) const {
+  Real ratio = 1;
+  for (const Rung& rung : rungs(x)) {
+    const Real before = density(rung.line, rung.x, rung.from);
+    // A heavy quark below its threshold has no density to evolve from.
+    ratio *= select(rung.counts,
+                    select(before > 1e-10 * rung.x, density(rung.line, rung.x, rung.to) / before, 0), 1);
+  }
+  return ratio;
+}
+
+std::vector<ClusterScales::Rung> ClusterScales::rungs(std::array<Real, 2> x) const {
   const auto scale_of = [&](const Real& vertex, const Mask& second) {
     const Real central = square(select(second, scales_.mu_f[1], scales_.mu_f[0]));
     const Real end = select(second, outcome(ClusterTable::ladder_end + 1), outcome(ClusterTable::ladder_end));
@@ -131,7 +149,7 @@ Real ClusterScales::density_ratio(std::array<Real, 2> x, const Density& density)
     reached.at(side) = scale_of(outcome(ClusterTable::first_vertex + side), side == 1);
     x.at(side) *= fraction_of(outcome(ClusterTable::first_vertex + side));
   }
-  Real ratio = 1;
+  std::vector<Rung> steps;
   for (int first = 0; first < layout_.rungs.width; first += ClusterTable::rung_fields) {
     const auto rung = [&](int field) {
       return layout_.rungs.at(layout_, table_, clustered_.outcome, first + field);
@@ -142,17 +160,14 @@ Real ClusterScales::density_ratio(std::array<Real, 2> x, const Density& density)
     const Real from = select(on_side[1], reached[1], reached[0]);
     const Real to = max(scale_of(vertex, on_side[1]), from);
     const Real own_x = select(on_side[1], x[1], x[0]) * fraction_of(vertex);
-    const Real before = density(rung(ClusterTable::rung_line), own_x, from);
-    const Real after = density(rung(ClusterTable::rung_line), own_x, to);
     const Mask counts = (on_side[0] & beams_.sides[0].hadron) | (on_side[1] & beams_.sides[1].hadron);
-    // A heavy quark below its threshold has no density to evolve from.
-    ratio *= select(counts & (from < to), select(before > 1e-10 * own_x, after / before, 0), 1);
+    steps.push_back({counts & (from < to), on_side[1], rung(ClusterTable::rung_line), own_x, from, to});
     for (int side = 0; side < 2; ++side) {
       reached.at(side) = select(on_side.at(side), to, reached.at(side));
       x.at(side) = select(on_side.at(side), own_x, x.at(side));
     }
   }
-  return ratio;
+  return steps;
 }
 
 }  // namespace ampforge::generator

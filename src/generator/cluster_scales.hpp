@@ -29,6 +29,17 @@ class ClusterScales {
   [[nodiscard]] const graph::Mask& passes() const { return passes_; }
   [[nodiscard]] const Clustered& clustered() const { return clustered_; }
 
+  /// The squared scale of each emission's alpha_s; 0 for none.
+  [[nodiscard]] std::vector<graph::Real> emission_scales() const;
+
+  /// A step of a beam's density from one squared scale to a higher one.
+  struct Rung {
+    graph::Mask counts, second_beam;
+    graph::Real line;  ///< Among ClusterTable::ladder_lines.
+    graph::Real x, from, to;
+  };
+  [[nodiscard]] std::vector<Rung> rungs(std::array<graph::Real, 2> x) const;
+
   /// Moves each emission's alpha_s from the renormalisation scale to its own. `alpha_s` takes a squared
   /// scale.
   [[nodiscard]] graph::Real coupling_ratio(

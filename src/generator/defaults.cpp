@@ -176,6 +176,7 @@ Defaults madgraph_defaults(const model::Model& model, Processes processes) {
   if (processes[0].initial.size() == 2 && mixes_jet_multiplicities(model, processes)) {
     settings.ickkw = anomalous ? 0 : 1;
     settings.xqcut = 30;
+    settings.systematics_arguments.emplace_back("--alps=0.5,1,2");
     settings.drjj = settings.drjl = 0;
     defaults.notes.emplace_back(
         anomalous ? "The processes differ by jets, but MLM merging does not suit their vertices: ickkw = 0, "

@@ -19,38 +19,44 @@ bool draws_diagram(const RunSetup& setup, const Integrand& integrand) {
   return setup.settings.ickkw == 0 && !integrand.selection().diagrams.empty();
 }
 
-/// One row of a workspace after Integrand::regenerate.
+/// Reads the rows of a workspace after Integrand::regenerate.
 class Recorder {
  public:
-  Recorder(const RunSetup& setup, const Integrand& integrand, Workspace& workspace, std::size_t row)
+  Recorder(const RunSetup& setup, const Integrand& integrand, const ResonanceRecords& resonances,
+           Workspace& workspace)
       : setup_(setup),
         model_(setup.model),
         integrand_(integrand),
+        resonances_(resonances),
         workspace_(workspace),
-        row_(row),
         incoming_(integrand.recursion().incoming()),
-        member_(integrand.members()[index(workspace.trials, Workspace::member)]),
-        places_(shuffled_positions()) {
-    backend::Batch& source = integrand.records_momenta() ? workspace.trials : workspace.points;
-    int column = integrand.records_momenta() ? Workspace::record : amplitude::Columns::momentum(0, 0);
-    momenta_.resize(integrand.legs());
-    for (kinematics::FourVector& p : momenta_) {
-      for (graph::Real* component : {&p.e, &p.x, &p.y, &p.z}) *component = value(source, column++);
-    }
-  }
+        momenta_(integrand.legs()) {}
 
-  io::Event record(const ResonanceRecords& resonances, double weight, std::uint64_t trial) && {
+  /// `event` keeps its memory.
+  void record(std::size_t row, double weight, std::uint64_t trial, io::Event& event) {
+    row_ = row;
     if (!(std::abs(value(workspace_.matrix_elements, amplitude::Columns::value)) > 0)) {
       throw RunError("an accepted event of '{}' has no helicity with a finite weight",
                      describe(model_, integrand_.recursion().legs));
     }
-    event_ = {integrand_.process(), weight, value(workspace_.trials, Workspace::scale), model_.alpha_qed,
-              value(workspace_.points, amplitude::Columns{integrand_.legs()}.alpha_s())};
-    add_particles(resonances.find(diagram(), index(workspace_.trials, Workspace::member), momenta_,
-                                  setup_.settings.bwcutoff));
+    const std::size_t member = index(workspace_.trials, Workspace::member);
+    member_ = &integrand_.members()[member];
+    read_momenta();
+    shuffle_places();
+    const amplitude::Columns columns{integrand_.legs()};
+    event_ = &event;
+    event.process = integrand_.process();
+    event.weight = weight;
+    event.scale = value(workspace_.trials, Workspace::scale);
+    event.alpha_qed = model_.alpha_qed;
+    event.alpha_s = value(workspace_.points, columns.alpha_s());
+    event.renormalisation_scale = value(workspace_.points, columns.scale());
+    event.clustering.clear();
+    add_particles(setup_.settings.resonance_records
+                      ? resonances_.find(diagram(), member, momenta_, setup_.settings.bwcutoff)
+                      : std::vector<ResonanceRecords::Record>{});
     if (setup_.settings.time_of_flight >= 0) add_lifetimes(trial);
     if (setup_.settings.ickkw > 0) add_history();
-    return std::move(event_);
   }
 
  private:
@@ -67,24 +73,32 @@ class Recorder {
                                      : integrand_.channels().sampled[own].graphs[0];
   }
 
+  void read_momenta() {
+    backend::Batch& source = integrand_.records_momenta() ? workspace_.trials : workspace_.points;
+    int column = integrand_.records_momenta() ? Workspace::record : amplitude::Columns::momentum(0, 0);
+    for (kinematics::FourVector& p : momenta_) {
+      for (graph::Real* component : {&p.e, &p.x, &p.y, &p.z}) *component = value(source, column++);
+    }
+  }
+
   /// The channels tell identical particles apart, so their order is drawn anew.
-  [[nodiscard]] std::vector<int> shuffled_positions() const {
-    std::vector<int> positions = member_.positions;
+  void shuffle_places() {
+    places_ = member_->positions;
     double uniform = value(workspace_.trials, Workspace::shuffle);
-    for (int leg = incoming_ + 1, earlier = 0; leg < std::ssize(positions); ++leg) {
+    for (int leg = incoming_ + 1, earlier = 0; leg < std::ssize(places_); ++leg) {
       earlier = (integrand_.channels().exchangeable >> leg & 1U) != 0 ? earlier + 1 : 0;
+      if (earlier == 0) continue;
       double steps = 0;
       uniform = std::modf(uniform * (earlier + 1), &steps);
-      std::swap(positions[leg], positions[leg - static_cast<int>(steps)]);
+      std::swap(places_[leg], places_[leg - static_cast<int>(steps)]);
     }
-    return positions;
   }
 
   [[nodiscard]] std::array<double, 4> laboratory_momentum(int leg, double mass) const {
     const kinematics::FourVector p =
         kinematics::boost_along_z(momenta_[leg], value(workspace_.trials, Workspace::boost));
     // Half a turn about x keeps the helicities.
-    const double turn = member_.mirrored() ? -1 : 1;
+    const double turn = member_->mirrored() ? -1 : 1;
     const double x = p.x.literal();
     const double y = turn * p.y.literal() + 0.0;
     const double z = turn * p.z.literal() + 0.0;
@@ -102,7 +116,8 @@ class Recorder {
     const amplitude::MatrixElementKernel& selection = integrand_.selection();
     const auto& helicities =
         selection.helicities[index(workspace_.matrix_elements, amplitude::Columns::helicity)];
-    std::vector<Tags> tags = selection.flows[index(workspace_.matrix_elements, amplitude::Columns::flow)];
+    std::vector<Tags>& tags = tags_ =
+        selection.flows[index(workspace_.matrix_elements, amplitude::Columns::flow)];
     std::vector<ColouredResonance> coloured;
     coloured.reserve(resonances.size());
     for (const auto& [legs, particle] : resonances)
@@ -113,17 +128,17 @@ class Recorder {
     const auto listed = static_cast<int>(std::ranges::count_if(own_tags, &std::optional<Tags>::has_value));
 
     const std::array beams{1, incoming_ == 2 ? 2 : 0};
-    event_.particles.resize(integrand_.legs() + listed);
+    event_->particles.resize(integrand_.legs() + listed);
     for (int leg = 0; leg < integrand_.legs(); ++leg) {
-      const model::Particle& particle = model_.particles[member_.particles[leg]];
+      const model::Particle& particle = model_.particles[member_->particles[leg]];
       if (leg >= incoming_) places_[leg] += listed;
-      event_.particles[places_[leg]] = {particle.pdg,
-                                        leg < incoming_ ? -1 : 1,
-                                        leg < incoming_ ? std::array{0, 0} : beams,
-                                        file_tags(tags[leg]),
-                                        laboratory_momentum(leg, model_.mass(particle)),
-                                        model_.mass(particle),
-                                        helicities[leg]};
+      event_->particles[places_[leg]] = {particle.pdg,
+                                         leg < incoming_ ? -1 : 1,
+                                         leg < incoming_ ? std::array{0, 0} : beams,
+                                         file_tags(tags[leg]),
+                                         laboratory_momentum(leg, model_.mass(particle)),
+                                         model_.mass(particle),
+                                         helicities[leg]};
     }
     for (int place = incoming_, i = 0; i < std::ssize(resonances); ++i) {
       if (const std::optional<Tags>& own = own_tags[i]) add_resonance(resonances[i], *own, place++);
@@ -132,13 +147,13 @@ class Recorder {
 
   /// It takes the place of its products as the daughter of their mother so far.
   void add_resonance(const ResonanceRecords::Record& resonance, const Tags& tags, int place) {
-    io::EventParticle& own = event_.particles[place] = {.pdg = model_.particles[resonance.particle].pdg,
-                                                        .status = 2,
-                                                        .colour = file_tags(tags),
-                                                        .helicity = 0};
+    io::EventParticle& own = event_->particles[place] = {.pdg = model_.particles[resonance.particle].pdg,
+                                                         .status = 2,
+                                                         .colour = file_tags(tags),
+                                                         .helicity = 0};
     kinematics::FourVector sum;
     for (const int leg : members_of(resonance.legs)) {
-      io::EventParticle& product = event_.particles[places_[leg]];
+      io::EventParticle& product = event_->particles[places_[leg]];
       own.mothers = std::exchange(product.mothers, {place + 1, place + 1});
       for (std::size_t mu = 0; mu < 4; ++mu) own.momentum.at(mu) += product.momentum.at(mu);
       sum += momenta_[leg];
@@ -149,7 +164,7 @@ class Recorder {
   void add_lifetimes(std::uint64_t trial) {
     constexpr double hbar_c = 1.973269804e-13;  // [GeV mm]. Source: PDG, physical constants.
     sampling::RandomStream random(setup_.settings.iseed, integrand_.stream(Integrand::phases - 1), trial);
-    for (io::EventParticle& particle : event_.particles) {
+    for (io::EventParticle& particle : event_->particles) {
       const double width =
           setup_.card_model.width(*std::ranges::find(model_.particles, particle.pdg, &model::Particle::pdg));
       const double length = width > 0 ? -std::log(random().literal()) * hbar_c / width : 0;
@@ -159,7 +174,7 @@ class Recorder {
 
   /// A cluster is known by its beam, or else by its first particle.
   [[nodiscard]] int number_of(Subset cluster) const {
-    int first = static_cast<int>(event_.particles.size());
+    int first = static_cast<int>(event_->particles.size());
     for (const int leg : members_of(cluster)) first = std::min(first, places_[leg]);
     return first + 1;
   }
@@ -181,18 +196,18 @@ class Recorder {
       const Merge& merge = merges.emplace_back(Merge{first, legs ^ first});
       first = legs;
       std::erase(clusters, merge.second);
-      event_.clustering.push_back({scale(vertex), number_of(merge.first), number_of(merge.second),
-                                   merge.is_initial() ? 3 - number_of(merge.first) : -1});
+      event_->clustering.push_back({scale(vertex), number_of(merge.first), number_of(merge.second),
+                                    merge.is_initial() ? 3 - number_of(merge.first) : -1});
     }
-    event_.clustering.push_back({scale(integrand_.legs() - 3), 1, number_of(clusters[2]), 2});
-    if (!setup_.settings.clusinfo) event_.clustering.clear();
+    event_->clustering.push_back({scale(integrand_.legs() - 3), 1, number_of(clusters[2]), 2});
+    if (!setup_.settings.clusinfo) event_->clustering.clear();
 
     const Reading reading =
         read_history(model_, setup_.settings, integrand_.channel_recursion().legs,
                      table.trees[table.tree_of_outcome[index(workspace_.trials, column)]], merges, hardness);
     for (int leg = incoming_; leg < integrand_.legs(); ++leg) {
       // The beams' energy tells the shower to leave a particle out of the matching.
-      double& own = event_.particles[places_[leg]].cluster_scale =
+      double& own = event_->particles[places_[leg]].cluster_scale =
           reading.resolved_at[leg].empty() ? setup_.beams.energy() : 0;
       for (const int vertex : reading.resolved_at[leg]) own = std::max(own, scale(vertex));
     }
@@ -201,18 +216,21 @@ class Recorder {
   const RunSetup& setup_;
   const model::Model& model_;
   const Integrand& integrand_;
+  const ResonanceRecords& resonances_;
   Workspace& workspace_;
-  std::size_t row_;
   int incoming_;
-  const process::Subprocess& member_;
+
+  std::size_t row_ = 0;
+  const process::Subprocess* member_ = nullptr;
   std::vector<int> places_;                      ///< Of each leg in the event.
   std::vector<kinematics::FourVector> momenta_;  ///< In the partonic rest frame.
-  io::Event event_;
+  std::vector<Tags> tags_;
+  io::Event* event_ = nullptr;
 };
 
 }  // namespace
 
-void EventMaker::prepare(std::size_t index) {
+void EventMaker::prepare_integrand(std::size_t index) {
   Integrand& integrand = integrands_[index];
   const model::Model& model = integrands_.setup().model;
   integrand.compile_selection();
@@ -227,34 +245,49 @@ void EventMaker::prepare(std::size_t index) {
   resonances_[index].emplace(model, integrand.recursion(), graphs, integrand.members());
 }
 
-std::vector<io::Event> EventMaker::make(std::span<const sampling::Candidate> accepted, double common_weight) {
+void EventMaker::prepare(std::span<const sampling::Candidate> accepted) {
+  std::vector<bool> needed(integrands_.size());
+  for (const sampling::Candidate& candidate : accepted) needed[candidate.stream] = true;
+  device::parallel_for(integrands_.size(), [&](std::size_t index) {
+    if (needed[index] && !resonances_[index]) prepare_integrand(index);
+  });
+}
+
+void EventMaker::make(std::span<const sampling::Candidate> accepted, double common_weight,
+                      std::span<io::Event> events) const {
   std::vector<std::vector<std::size_t>> places(integrands_.size());
   for (std::size_t place = 0; place < accepted.size(); ++place)
     places[accepted[place].stream].push_back(place);
-  device::parallel_for(integrands_.size(), [&](std::size_t index) {
-    if (!places[index].empty() && !resonances_[index]) prepare(index);
-  });
-
   std::vector<Integrand::Trials> counts;
   for (const std::vector<std::size_t>& own : places) counts.push_back({0, own.size(), production_phase});
-  const std::vector<Integrands::Chunk> chunks = integrands_.chunks(counts);
-  std::vector<io::Event> events(accepted.size());
-  device::parallel_for(chunks.size(), [&](std::size_t i) {
-    const Integrand& integrand = integrands_[chunks[i].integrand];
-    const std::span own =
-        std::span(places[chunks[i].integrand]).subspan(chunks[i].trials.first, chunks[i].trials.count);
-    Workspace& workspace = integrands_.workspace();
+
+  Workspace& workspace = integrands_.workspace();
+  std::vector<io::Event*> made;
+  for (const Integrands::Chunk& chunk : integrands_.chunks(counts)) {
+    const Integrand& integrand = integrands_[chunk.integrand];
+    const std::span own = std::span(places[chunk.integrand]).subspan(chunk.trials.first, chunk.trials.count);
     std::ranges::transform(own, workspace.chosen.column(0).begin(),
                            [&](std::size_t place) { return static_cast<double>(accepted[place].trial); });
     integrand.regenerate(workspace, own.size(), production_phase);
+    Recorder recorder(integrands_.setup(), integrand, resonances_[chunk.integrand].value(), workspace);
+    const WeightRecord record = integrand.weight_record();
+    made.clear();
     for (std::size_t row = 0; row < own.size(); ++row) {
       const sampling::Candidate& candidate = accepted[own[row]];
-      events[own[row]] =
-          Recorder(integrands_.setup(), integrand, workspace, row)
-              .record(*resonances_[chunks[i].integrand], candidate.weight * common_weight, candidate.trial);
+      recorder.record(row, candidate.weight * common_weight / record.bias(workspace.trials, row),
+                      candidate.trial, *made.emplace_back(&events[own[row]]));
     }
-  });
-  return events;
+    variations_.add_weights(integrand, workspace, made);
+  }
+}
+
+int most_particles(const RunSetup& setup, const Integrand& integrand) {
+  std::size_t most = 0;
+  for (const Graph& graph : integrand.channels().graphs) {
+    if (setup.settings.resonance_records)
+      most = std::max(most, resonant_lines(setup.model, integrand.channel_recursion(), graph).size());
+  }
+  return integrand.legs() + static_cast<int>(most);
 }
 
 }  // namespace ampforge::generator

@@ -2,25 +2,34 @@
 
 #include "generator/integration.hpp"
 #include "generator/resonance_records.hpp"
+#include "generator/variation_weights.hpp"
 #include "io/event.hpp"
 
 namespace ampforge::generator {
 
-/// Makes accepted trials again, as events in the laboratory with flavours, helicities, colours and
-/// resonances.
+/// Makes accepted trials again, as events in the laboratory with flavours, helicities, colours,
+/// resonances and further weights.
 class EventMaker {
  public:
-  explicit EventMaker(Integrands& integrands) : integrands_(integrands), resonances_(integrands.size()) {}
+  EventMaker(Integrands& integrands, const VariationWeights& variations)
+      : integrands_(integrands), variations_(variations), resonances_(integrands.size()) {}
 
-  /// Each weight is the candidate's times `common_weight`.
-  [[nodiscard]] std::vector<io::Event> make(std::span<const sampling::Candidate> accepted,
-                                            double common_weight);
+  /// Compiles, on all threads, what these candidates need.
+  void prepare(std::span<const sampling::Candidate> accepted);
+  /// Works on the calling thread, and any number may call it. Each weight is the candidate's times
+  /// `common_weight`, over any bias.
+  void make(std::span<const sampling::Candidate> accepted, double common_weight,
+            std::span<io::Event> events) const;
 
  private:
-  void prepare(std::size_t index);
+  void prepare_integrand(std::size_t index);
 
   Integrands& integrands_;
+  const VariationWeights& variations_;
   std::vector<std::optional<ResonanceRecords>> resonances_;  ///< Of the integrands that have had events.
 };
+
+/// The most that one of its events can list.
+[[nodiscard]] int most_particles(const RunSetup& setup, const Integrand& integrand);
 
 }  // namespace ampforge::generator

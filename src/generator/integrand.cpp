@@ -67,8 +67,10 @@ graph::Kernel Integrand::weight_kernel() {
   return trace.kernel();
 }
 
-int Integrand::record_columns() const {
-  return history_column() - Workspace::record + (setup_.settings.ickkw > 0 ? 1 + 2 * (legs() - 2) : 0);
+WeightRecord Integrand::weight_record() const {
+  const bool merges = setup_.settings.ickkw > 0;
+  return {history_column() + (merges ? 1 + 2 * (legs() - 2) : 0), treatment_.bias.has_value(),
+          setup_.settings.writes_variations(), merges ? legs() - 1 : 0};
 }
 
 amplitude::Options Integrand::options() const {

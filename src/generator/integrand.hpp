@@ -6,6 +6,7 @@
 #include "generator/compiled_matrix_element.hpp"
 #include "generator/phase_space.hpp"
 #include "generator/treatment.hpp"
+#include "generator/weight_record.hpp"
 #include "sampling/adaptive_sampler.hpp"
 
 namespace ampforge::generator {
@@ -94,7 +95,10 @@ class Integrand {
   [[nodiscard]] int history_column() const {
     return Workspace::record + (records_momenta() ? 4 * legs() : 0);
   }
-  [[nodiscard]] int record_columns() const;
+  /// It ends with what the event's weights need.
+  [[nodiscard]] WeightRecord weight_record() const;
+  [[nodiscard]] int record_columns() const { return weight_record().end() - Workspace::record; }
+  [[nodiscard]] const CompiledMatrixElement& summed_matrix_element() const { return *summed_; }
   [[nodiscard]] int legs() const { return static_cast<int>(recursion().legs.size()); }
   /// The number of its random stream for one phase.
   [[nodiscard]] int stream(int phase) const { return index_ * phases + phase; }

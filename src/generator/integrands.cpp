@@ -189,6 +189,11 @@ Workspace& Integrands::evaluate(const Chunk& chunk, double factor) {
     throw InputError("custom_scale is {} for an event of '{}'; it must be positive wherever the cuts pass",
                      scale, describe(setup_.model, integrand.recursion().legs));
   }
+  if (const double bias = integrand.weight_record().bias(own.trials, bad);
+      !(bias > 0 && std::isfinite(bias))) {
+    throw InputError("the bias is {} for an event of '{}'; it must be positive wherever the cuts pass", bias,
+                     describe(setup_.model, integrand.recursion().legs));
+  }
   throw RunError(
       "a weight of '{}' is {}, so no result can be trusted; check the param card and the cuts. The momenta "
       "were: {}",

@@ -173,6 +173,11 @@ AlphaSKnots evolved_knots(const PdfInfo& info, int loops) {
 
 }  // namespace
 
+double AlphaSKnots::exponent_below() const {
+  const auto second = std::ranges::upper_bound(q2, q2[0]) - q2.begin();
+  return std::log(values[second] / values[0]) / std::log(q2[second] / q2[0]);
+}
+
 AlphaSKnots alpha_s_knots(const PdfInfo& info) {
   const std::string type = info.word("AlphaS_Type", "analytic");
   const std::string& source = info.source("AlphaS_Type");

@@ -10,6 +10,11 @@ namespace ampforge::generator {
 struct AlphaSKnots {
   std::vector<double> q2;  ///< [GeV^2]
   std::vector<double> values;
+
+  /// Below the knots, it goes as this power of Q^2.
+  [[nodiscard]] double exponent_below() const;
+
+  bool operator==(const AlphaSKnots&) const = default;
 };
 
 /// The set's own table (`AlphaS_Type` ipol), or a fine one of its formula (analytic) or its evolution (ode).

@@ -85,6 +85,31 @@ LogAxis::Place LogAxis::locate(const graph::Table& table, const Real& value) con
   return {index, logarithm - table.row(index, size(), 1, log_offset_)[0]};
 }
 
+PlainAxis::PlainAxis(std::span<const double> knots) : low_(knots.front()), high_(knots.back()) {
+  std::vector<double> unused;
+  const LogAxis axis(knots, low_, high_, unused);
+  for (int index = 0; index < axis.size(); ++index) {
+    cells_[0].push_back(axis.cell(index, false));
+    lower_logs_.push_back(std::log(knots[cells_[1].emplace_back(axis.cell(index, true)).knots[1]]));
+  }
+}
+
+PlainAxis::Stencil PlainAxis::stencil(double value, bool cubic) const {
+  const double logarithm = std::log(std::clamp(value, low_, high_));
+  // Bisection without branches, which random values would mispredict.
+  std::size_t index = 0;
+  for (std::size_t count = lower_logs_.size(); count > 1; count -= count / 2)
+    index += lower_logs_[index + count / 2] <= logarithm ? count / 2 : 0;
+  const LogAxis::Cell& cell = cells_[cubic ? 1 : 0][index];
+  const double distance = logarithm - lower_logs_[index];
+  Stencil result{cell.knots, {}, cell.alone};
+  for (std::size_t k = 0; k < 4; ++k) {
+    const Cubic& c = cell.weights[k];
+    result.weights[k] = c[0] + distance * (c[1] + distance * (c[2] + distance * c[3]));
+  }
+  return result;
+}
+
 Real polynomial(const graph::Table::Row& row, int first, int count, const Real& at) {
   Real sum = 0;
   for (int power = count - 1; power >= 0; --power) sum = sum * at + row[first + power];

@@ -50,6 +50,28 @@ class LogAxis {
   double bucket_offset_ = 0, log_offset_ = 0;
 };
 
+/// An axis for plain numbers, where many functions share the knots and so the work of finding their weights.
+class PlainAxis {
+ public:
+  /// The spline is the sum of the weights times the values at the knots.
+  struct Stencil {
+    std::array<std::size_t, 4> knots;
+    std::array<double, 4> weights;
+    bool alone;
+  };
+
+  explicit PlainAxis(std::span<const double> knots);
+
+  [[nodiscard]] bool holds(double value) const { return value >= low_ && value <= high_; }
+  /// A value beyond the knots counts as their nearest end.
+  [[nodiscard]] Stencil stencil(double value, bool cubic) const;
+
+ private:
+  double low_, high_;
+  std::vector<double> lower_logs_;                   ///< By cell.
+  std::array<std::vector<LogAxis::Cell>, 2> cells_;  ///< Linear and cubic.
+};
+
 /// The polynomial whose `count` coefficients start at column `first`.
 [[nodiscard]] graph::Real polynomial(const graph::Table::Row& row, int first, int count,
                                      const graph::Real& at);

@@ -12,6 +12,8 @@ namespace ampforge::generator {
 struct PdfLocation {
   std::filesystem::path folder;  ///< Named after the set.
   int member = 0;
+
+  bool operator==(const PdfLocation&) const = default;
 };
 
 /// Where LHAPDF looks for sets, and last our set-up's folder, so that an official copy wins.

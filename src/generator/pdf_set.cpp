@@ -82,14 +82,19 @@ int choice(const PdfInfo& info, const std::string& key, const std::vector<std::s
 
 double PdfSet::q_min() const { return std::sqrt(q2.front()); }
 
+std::filesystem::path pdf_member_file(const PdfLocation& location) {
+  return location.folder / fmt::format("{}_{:04}.dat", location.folder.filename().string(), location.member);
+}
+
 PdfSet read_pdf_set(const PdfLocation& location) {
   PdfSet set;
   set.name = location.folder.filename().string();
+  set.folder = location.folder;
   set.member = location.member;
   PdfInfo info;
   info.read(read_text(pdf_info_file(location.folder)), pdf_info_file(location.folder).string());
 
-  const std::string source = (location.folder / fmt::format("{}_{:04}.dat", set.name, set.member)).string();
+  const std::string source = pdf_member_file(location).string();
   const std::string text = "\n" + read_text(source);
   std::string_view rest = text;
   info.read(take_block(rest, source), source);

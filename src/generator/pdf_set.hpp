@@ -13,6 +13,7 @@ struct PdfSet {
   enum class Extrapolation { continuation, nearest, error };
 
   std::string name;
+  std::filesystem::path folder;
   int member = 0;
   int lhaid = 0;  ///< Of the member; 0 if the set has no number.
 
@@ -29,6 +30,9 @@ struct PdfSet {
   /// The lowest scale of the grid [GeV].
   [[nodiscard]] double q_min() const;
 };
+
+/// FOLDER/NAME_0000.dat for member 0.
+[[nodiscard]] std::filesystem::path pdf_member_file(const PdfLocation& location);
 
 /// Use as `read_pdf_set(find_pdf(settings))`. Throws InputError for a damaged or unsupported set.
 [[nodiscard]] PdfSet read_pdf_set(const PdfLocation& location);

@@ -1,4 +1,4 @@
-// The interpolation and the "continuation" extrapolation are those of LHAPDF 6, arXiv:1412.7420.
+// The interpolation is that of LHAPDF 6, arXiv:1412.7420.
 
 #include "generator/pdf_table.hpp"
 
@@ -13,16 +13,7 @@ namespace {
 using graph::Real;
 using graph::Table;
 
-constexpr double probe_above_q2_min = 1.01;
-
 int canonical(int pdg) { return pdg == 0 ? 21 : pdg; }
-
-/// The line in ln(at) through two points: of ln f where both values are well above zero, otherwise of f.
-Real extrapolated(const Real& at, double edge, double inner, const Real& at_edge, const Real& at_inner) {
-  const Real share = (log(at) - std::log(edge)) / std::log(inner / edge);
-  return select((at_edge > 1e-3) & (at_inner > 1e-3), at_edge * exp(share * log(at_inner / at_edge)),
-                at_edge + share * (at_inner - at_edge));
-}
 
 /// The spline through `value(knot)` in one cell.
 template <class Value>
@@ -39,30 +30,15 @@ Cubic spline(const LogAxis::Cell& cell, const Value& value) {
 
 }  // namespace
 
-PdfTable::PdfTable(const PdfSet& set, std::span<const int> pdgs, const PdfReach& reach)
-    : force_positive_(set.force_positive),
-      x_first_(set.x[0]),
-      x_second_(set.x[1]),
-      q2_first_(set.q2[0]),
-      q2_before_last_(set.q2[set.q2.size() - 2]),
-      q2_last_(set.q2.back()) {
-  double low = reach.q_min * reach.q_min;
-  double high = reach.q_max * reach.q_max;
-  const bool leaves_scales = low < q2_first_ || high > q2_last_;
-  if (set.extrapolation == PdfSet::Extrapolation::error && (leaves_scales || reach.x_min < x_first_)) {
+PdfTable::PdfTable(const PdfSet& set, std::span<const int> pdgs, const PdfReach& reach) : edges_(set, reach) {
+  const auto [low, high] = edges_.scales_needed(reach);
+  if (set.extrapolation == PdfSet::Extrapolation::error && edges_.is_left_by(reach)) {
     throw InputError(
         "the PDF set {} covers only x from {} and Q from {:g} to {:g} GeV; tighten the cuts or choose "
         "another set",
-        set.name, x_first_, set.q_min(), std::sqrt(q2_last_));
+        set.name, set.x[0], set.q_min(), std::sqrt(set.q2.back()));
   }
-  if (set.extrapolation == PdfSet::Extrapolation::continuation) {
-    below_x_ = reach.x_min < x_first_;
-    below_q2_ = low < q2_first_;
-    above_q2_ = high > q2_last_;
-  }
-  if (low == high && !leaves_scales) q2_powers_ = 1;
-  if (below_q2_) high = std::max(high, probe_above_q2_min * q2_first_);
-  if (above_q2_) low = std::min(low, q2_before_last_);
+  if (low == high && low >= set.q2[0] && high <= set.q2.back()) q2_powers_ = 1;
 
   std::vector<std::size_t> columns;
   for (const int pdg : pdgs) {
@@ -89,10 +65,8 @@ void PdfTable::pack_alpha_s(const AlphaSKnots& knots) {
         spline(alpha_s_axis_.cell(i, true), [&](std::size_t knot) { return knots.values[knot]; });
     values_.insert(values_.end(), cubic.begin(), cubic.end());
   }
-  const std::size_t second = alpha_s_axis_.cell(0, true).knots[2];
   alpha_s_first_q2_ = knots.q2[0];
-  alpha_s_exponent_ =
-      std::log(knots.values[second] / knots.values[0]) / std::log(knots.q2[second] / knots.q2[0]);
+  alpha_s_exponent_ = knots.exponent_below();
 }
 
 /// By cell of Q^2, cell of x, flavour, power of the distance in Q^2, and power of the distance in x.
@@ -145,30 +119,6 @@ Real PdfTable::interpolate(const Table& table, const Real& x, const Real& q2, co
   return sum;
 }
 
-Real PdfTable::continued(const Table& table, const Real& x, const Real& q2, const Real& slot) const {
-  const graph::Mask too_high = above_q2_ ? q2 > q2_last_ : false;
-  // Either extrapolation in Q^2 needs one more point inside the grid.
-  const Real probe = select(below_q2_ ? too_high : true, q2_before_last_, probe_above_q2_min * q2_first_);
-  const auto at_probe = [&](const Real& at_x) { return interpolate(table, at_x, probe, slot); };
-  const auto at_q2 = [&](const Real& at_x) {
-    const Real inside = interpolate(table, at_x, q2, slot);
-    if (!above_q2_) return inside;
-    return select(too_high, extrapolated(q2, q2_last_, q2_before_last_, inside, at_probe(at_x)), inside);
-  };
-  const auto at_any_x = [&](const auto& on_grid) {
-    const Real inside = on_grid(x);
-    if (!below_x_) return inside;
-    return select(x < x_first_, extrapolated(x, x_first_, x_second_, inside, on_grid(x_second_)), inside);
-  };
-  const Real value = at_any_x(at_q2);
-  if (!below_q2_) return value;
-  // The power of Q^2 goes from the anomalous dimension at the grid's edge to 1 at zero.
-  const Real slope = (at_any_x(at_probe) - value) / value / (probe_above_q2_min - 1);
-  const Real dimension = select(abs(value) >= 1e-5, max(slope, -2.5), 1);
-  const Real ratio = q2 / q2_first_;
-  return select(q2 < q2_first_, value * pow(ratio, dimension * ratio + 1 - ratio), value);
-}
-
 std::vector<Real> PdfTable::xfx(const Table& table, const Real& x, const Real& q2,
                                 std::span<const int> pdgs) const {
   std::vector<Real> densities;
@@ -185,8 +135,12 @@ int PdfTable::slot_of(int pdg) const {
 }
 
 Real PdfTable::xfx_in_slot(const Table& table, const Real& x, const Real& q2, const Real& slot) const {
-  const Real value = continued(table, x, q2, clamp(slot, 0, static_cast<double>(packed_.size() - 1)));
-  return select(slot < 0, 0, force_positive_ == 0 ? value : max(force_positive_ == 1 ? 0 : 1e-10, value));
+  const Real inside = clamp(slot, 0, static_cast<double>(packed_.size() - 1));
+  return select(
+      slot < 0, 0,
+      edges_.density(
+          x, q2,
+          [&](const Real& at_x, const Real& at_q2) { return interpolate(table, at_x, at_q2, inside); }));
 }
 
 Real PdfTable::alpha_s(const Table& table, const Real& q2) const {

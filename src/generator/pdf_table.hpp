@@ -1,22 +1,12 @@
 #pragma once
 
-#include <limits>
 #include <span>
 #include <vector>
 
 #include "generator/pdf_axis.hpp"
-#include "generator/pdf_set.hpp"
+#include "generator/pdf_edges.hpp"
 
 namespace ampforge::generator {
-
-/// Where the events of a run can lie. Beyond it, a PdfTable's results mean nothing.
-struct PdfReach {
-  double x_min = 0;
-  double q_min = 0;  ///< Of the factorisation scales [GeV].
-  double q_max = std::numeric_limits<double>::infinity();
-  double mu_r_min =
-      0;  ///< Of alpha_s [GeV]. Inside the set's table, it saves a logarithm and an exponential.
-};
 
 /// A set packed into one array of doubles, and the traced code that evaluates it as LHAPDF does.
 ///
@@ -36,6 +26,8 @@ class PdfTable {
 
   /// A flavour's place in the table, or -1 if it was not asked for or the set lacks it.
   [[nodiscard]] int slot_of(int pdg) const;
+  /// By slot.
+  [[nodiscard]] std::span<const int> flavours() const { return packed_; }
   /// The same as `xfx` for a flavour that differs between events.
   [[nodiscard]] graph::Real xfx_in_slot(const graph::Table& table, const graph::Real& x,
                                         const graph::Real& q2, const graph::Real& slot) const;
@@ -48,8 +40,6 @@ class PdfTable {
   void pack_densities(const PdfSet& set, std::span<const std::size_t> columns, double single_q2);
   [[nodiscard]] graph::Real interpolate(const graph::Table& table, const graph::Real& x,
                                         const graph::Real& q2, const graph::Real& slot) const;
-  [[nodiscard]] graph::Real continued(const graph::Table& table, const graph::Real& x, const graph::Real& q2,
-                                      const graph::Real& slot) const;
 
   std::vector<double> values_;
 
@@ -57,9 +47,7 @@ class PdfTable {
   LogAxis x_axis_, q2_axis_;
   double density_offset_ = 0;
   int q2_powers_ = 4;
-  int force_positive_ = 0;
-  bool below_x_ = false, below_q2_ = false, above_q2_ = false;  ///< Where to extrapolate.
-  double x_first_ = 0, x_second_ = 0, q2_first_ = 0, q2_before_last_ = 0, q2_last_ = 0;
+  PdfEdges edges_;
 
   LogAxis alpha_s_axis_;
   double alpha_s_offset_ = 0;

@@ -52,6 +52,7 @@ std::vector<ResonanceRecords::Record> ResonanceRecords::find(std::size_t graph, 
                                                              std::span<const kinematics::FourVector> momenta,
                                                              double bwcutoff) const {
   const Candidates& candidates = by_graph_[graph];
+  if (candidates.lines.empty()) return {};
   const std::vector<graph::Mask> near = on_shell(candidates.lines, momenta, bwcutoff);
   std::vector<Record> records;
   for (std::size_t i = near.size(); i-- > 0;) {

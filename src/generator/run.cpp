@@ -8,7 +8,7 @@
 #include "core/stopwatch.hpp"
 #include "core/version.hpp"
 #include "generator/defaults.hpp"
-#include "generator/event_records.hpp"
+#include "generator/event_output.hpp"
 #include "generator/run_card.hpp"
 
 namespace ampforge::generator {
@@ -106,11 +106,12 @@ RunResult run(const model::Model& model, RunRequest request, const Progress& pro
   Settings& settings = request.settings;
   // A fixed default would give every job of a production the same events.
   while (settings.iseed == 0) settings.iseed = std::random_device{}() >> 2U;
-  std::optional<io::LheWriter> writer;
-  if (request.output) writer.emplace(*request.output);
 
   const auto widened = with_resolvable_widths(model, request.processes, settings);
   Integrands integrands(setup_of(model, widened, request), request.processes);
+  std::optional<EventOutput> output;
+  if (request.output || request.use_events)
+    output.emplace(integrands, EventOutput::Request{request.output, request.use_events}, note);
   integrands.compile(request.device);
   const RunSetup& setup = integrands.setup();
   note(summary(integrands));
@@ -122,24 +123,30 @@ RunResult run(const model::Model& model, RunRequest request, const Progress& pro
   const Integral integral = integrate(integrands, shares, unweighter, progress);
   std::vector<ProcessResult> processes = by_process(integrands, request, integral);
   std::vector<io::HeaderBlock> header = header_of(setup, request, integral);
-  if (writer) {
-    writer->begin(header, run_info(setup, integral, processes));
-    EventMaker maker(integrands);
-    double written = 0;
-    unweighter.deliver(integral.sample, std::max<std::size_t>(1U << 15U, 2 * integrands.chunk_size()),
+  if (output) {
+    output->begin(header, run_info(setup, integral, processes), common_weight(settings, integral));
+    std::uint64_t written = 0;
+    unweighter.deliver(integral.sample, output->batch_size(),
                        [&](std::span<const sampling::Candidate> accepted) {
-                         progress("writing", written / static_cast<double>(events));
-                         writer->write(maker.make(accepted, common_weight(settings, integral)));
-                         written += static_cast<double>(accepted.size());
+                         progress("writing", static_cast<double>(written) / static_cast<double>(events));
+                         output->append(output->encode(accepted, written));
+                         written += accepted.size();
                        });
-    writer->commit();
+    output->commit();
   }
-  return {setup.beams.is_decay, integral.value,
-          integral.error,       events,
-          integral.trials,      integral.sample.overweight_share,
-          settings.iseed,       setup.target,
-          setup_seconds,        watch.lap(),
-          std::move(processes), std::move(header)};
+  return {setup.beams.is_decay,
+          integral.value,
+          integral.error,
+          events,
+          integral.trials,
+          integral.sample.overweight_share,
+          settings.iseed,
+          setup.target,
+          setup_seconds,
+          watch.lap(),
+          std::move(processes),
+          std::move(header),
+          output ? output->weights() : std::vector<io::WeightInfo>{}};
 }
 
 }  // namespace ampforge::generator

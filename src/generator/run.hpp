@@ -5,7 +5,8 @@
 #include <string>
 
 #include "generator/integration.hpp"
-#include "io/lhe_writer.hpp"
+#include "io/event.hpp"
+#include "io/run_info.hpp"
 
 namespace ampforge::generator {
 
@@ -21,6 +22,8 @@ struct RunRequest {
   std::string command;                          ///< For the file's header.
   std::vector<io::HeaderBlock> header;          ///< More blocks for it.
   bool zerowidth_tchannel = true;
+  /// Gets the events in batches, in the file's order and on the run's thread, with or without `output`.
+  std::function<void(std::span<const io::Event>)> use_events;
 };
 
 /// The part of a run with one `@N`.
@@ -43,6 +46,7 @@ struct RunResult {
   double event_seconds = 0;              ///< From then until the file is whole.
   std::vector<ProcessResult> processes;  ///< By rising number.
   std::vector<io::HeaderBlock> header;   ///< That of the event file.
+  std::vector<io::WeightInfo> weights;   ///< Those of io::Event::weights.
 };
 
 /// Throws the InputErrors of `run` that need no trial, without compiling anything.

@@ -9,7 +9,7 @@ constexpr double huge = 1e12;
 constexpr std::string_view bookkeeping = "MadEvent's bookkeeping";
 constexpr std::string_view integration = "MadEvent's way of integrating";
 constexpr std::string_view fortran = "MadEvent's Fortran code";
-constexpr std::string_view variations = "Variation weights, which are not written";
+constexpr std::string_view variations = "SysCalc, whose place `systematics_arguments` has taken";
 constexpr std::string_view plug_in =
     "The code of MadEvent's plug-in cudacpp; see `--device` and `--precision`";
 constexpr std::string_view next_order =
@@ -22,12 +22,24 @@ constexpr SettingRow run[] = {
     {"iseed", &Settings::iseed, "Random seed", 0},
     {"event_norm", &Settings::event_norm,
      "The weights give the cross section by their `average` or `sum`, or are `unity`"},
-    {"use_syst", &Settings::use_syst,
-     "True changes no event, and gets a note that no variation weights are written"},
     {"time_of_flight", &Settings::time_of_flight,
      "Unless negative, particles with a width get a random c tau, which is written if above this many mm"},
     {"me_frame", &Settings::me_frame,
      "Helicities are those in the rest frame of these particles, counted from 1 after all decays", 1, 64},
+    {"resonance_records", &Settings::resonance_records,
+     "Ours: False leaves resonances out of the events, as Sherpa needs"},
+};
+
+constexpr SettingRow weights[] = {
+    {"use_syst", &Settings::use_syst,
+     "Give each event weights for other scales and parton densities ([output.md](output.md))"},
+    {"systematics_program", &Settings::systematics_program, "`none` writes no such weights"},
+    {"systematics_arguments", &Settings::systematics_arguments, "Which ones"},
+    {"bias_module", &Settings::bias_module,
+     "`ptj_bias` makes more events with a hard jet, and gives them less weight"},
+    {"bias_parameters", &Settings::bias_parameters,
+     "Its `ptj_bias_target_ptj` (1000) and `ptj_bias_enhancement_power` (4)"},
+    {"custom_bias", &Settings::custom_bias, "Ours: an expression to bias the events by"},
 };
 
 constexpr SettingRow beams[] = {
@@ -231,7 +243,6 @@ constexpr SettingRow refused[] = {
     {"mass_ion1", Refused{"-1"}, "ion beams"},
     {"mass_ion2", Refused{"-1"}, "ion beams"},
     {"boost_event", Refused{"False"}, "boosted events"},
-    {"bias_module", Refused{"None"}, "biased sampling"},
     {"custom_fcts", Refused{""}, "Fortran hooks (`custom_cut` and `custom_scale` take their place)"},
     {"gridpack", Refused{"False"}, "gridpacks"},
     {"gridrun", Refused{"False"}, "gridpacks"},
@@ -275,15 +286,12 @@ constexpr SettingRow inert[] = {
     {"reweight_pdf", Inert{}, next_order},
     {"pdf_set_min", Inert{}, next_order},
     {"pdf_set_max", Inert{}, next_order},
-    {"systematics_program", Inert{}, variations},
-    {"systematics_arguments", Inert{}, variations},
     {"sys_scalefact", Inert{}, variations},
     {"sys_alpsfact", Inert{}, variations},
     {"sys_matchscale", Inert{}, variations},
     {"sys_pdf", Inert{}, variations},
     {"sys_scalecorrelation", Inert{}, variations},
     {"highestmult", Inert{}, detail},
-    {"bias_parameters", Inert{}, detail},
     {"mue_ref_fixed", Inert{}, detail},
     {"ievo_eva", Inert{}, detail},
     {"evaorder", Inert{}, detail},
@@ -297,6 +305,7 @@ constexpr SettingRow inert[] = {
 
 constexpr SettingSection sections[] = {
     {"Run", run},
+    {"Weights", weights},
     {"Beams", beams},
     {"Scales", scales},
     {"Cuts on single particles", single_cuts, true},

@@ -26,7 +26,8 @@ struct SettingRow {
   std::string_view name;
   std::variant<bool Settings::*, int Settings::*, std::int64_t Settings::*, double Settings::*,
                std::string Settings::*, ByPdg Settings::*, std::map<int, bool> Settings::*,
-               std::vector<int> Settings::*, BothBeams, Inert, Refused>
+               std::vector<int> Settings::*, std::vector<std::string> Settings::*,
+               std::map<std::string, double> Settings::*, BothBeams, Inert, Refused>
       treatment;
   std::string_view meaning;
   double lowest = -std::numeric_limits<double>::infinity();

@@ -70,7 +70,7 @@ void read(std::string_view text, const SettingRow& row, Whole& value) {
   if (error != std::errc{} || end != word.end()) {
     const double number = parse_product(word).value_or(NAN);
     if (number != std::floor(number)) throw InputError("'{}' is no whole number", text);
-    const double largest = std::min<double>(0x1p53, std::numeric_limits<Whole>::max());
+    const double largest = std::min(0x1p53, static_cast<double>(std::numeric_limits<Whole>::max()));
     check_range(number, std::max(row.lowest, -largest), largest);
     whole = static_cast<Whole>(number);
   }
@@ -88,14 +88,42 @@ void read(std::string_view text, const SettingRow& row, std::string& value) {
   value = std::move(word);
 }
 
+/// The runs of characters between blanks and `marks`.
+std::vector<std::string> words_between(std::string_view text, std::string_view marks) {
+  std::string spaced(text);
+  std::ranges::replace_if(
+      spaced, [&](char c) { return marks.find(c) != std::string_view::npos; }, ' ');
+  const std::vector<std::string_view> words = split_words(spaced);
+  return {words.begin(), words.end()};
+}
+
 /// A list such as [1, 2] or 1 2.
 void read(std::string_view text, const SettingRow& row, std::vector<int>& values) {
-  std::string words(unquoted(text));
-  std::ranges::replace_if(
-      words, [](char c) { return c == '[' || c == ']' || c == ','; }, ' ');
   std::vector<int> result;
-  for (const std::string_view word : split_words(words)) read(word, row, result.emplace_back());
+  for (const std::string& word : words_between(unquoted(text), "[],")) read(word, row, result.emplace_back());
   values = std::move(result);
+}
+
+/// Options such as ['--mur=1,2', '--pdf=central'] or --mur=1,2 --pdf=central.
+void read(std::string_view text, const SettingRow& /*row*/, std::vector<std::string>& values) {
+  values.clear();
+  for (std::string& word : words_between(text, "[]'\"")) {
+    if (word == ",") continue;
+    if (!values.empty() && !word.starts_with("--")) {
+      values.back() += word;
+      continue;
+    }
+    values.push_back(std::move(word));
+  }
+  for (std::string& value : values) value.erase(value.find_last_not_of(',') + 1);
+}
+
+/// A dictionary such as {'power': 4, 'target': 1000}.
+void read(std::string_view text, const SettingRow& row, std::map<std::string, double>& values) {
+  const std::vector<std::string> words = words_between(text, "{}'\",:=");
+  if (words.size() % 2 != 0) throw InputError("'{}' is no list such as {{'name': 4}}", text);
+  values.clear();
+  for (std::size_t i = 0; i < words.size(); i += 2) read(words[i + 1], row, values[lowercase(words[i])]);
 }
 
 int read_pdg_code(std::string_view text) {
@@ -135,6 +163,16 @@ std::string written(const std::string& value) {
 }
 
 std::string written(const std::vector<int>& values) { return fmt::format("[{}]", fmt::join(values, ", ")); }
+
+std::string written(const std::vector<std::string>& values) {
+  return fmt::format("['{}']", fmt::join(values, "', '"));
+}
+
+std::string written(const std::map<std::string, double>& values) {
+  std::vector<std::string> entries;
+  for (const auto& [name, value] : values) entries.push_back(fmt::format("'{}': {}", name, value));
+  return fmt::format("{{{}}}", fmt::join(entries, ", "));
+}
 
 template <class Number>
 std::string written(Number value) {

@@ -4,9 +4,11 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "generator/bias.hpp"
 #include "generator/expression.hpp"
 #include "generator/setting_table.hpp"
 #include "generator/setting_value.hpp"
+#include "generator/variation_arguments.hpp"
 
 namespace ampforge::generator {
 namespace {
@@ -74,7 +76,8 @@ void check_combinations(const Settings& settings) {
           "photon isolation needs a cone; set r0gamma to a positive value");
   for (const auto& [name, text, kind] :
        {std::tuple{"custom_cut", settings.custom_cut, Expression::Kind::truth},
-        {"custom_scale", settings.custom_scale, Expression::Kind::number}}) {
+        {"custom_scale", settings.custom_scale, Expression::Kind::number},
+        {"custom_bias", settings.custom_bias, Expression::Kind::number}}) {
     try {
       if (!text.empty()) static_cast<void>(Expression(text, kind, settings.maxjetflavor));
     } catch (const InputError& error) {
@@ -82,6 +85,18 @@ void check_combinations(const Settings& settings) {
                        error.what());
     }
   }
+}
+
+void check_weights(const Settings& settings) {
+  const auto at = [&](std::string_view name, const auto& check) {
+    try {
+      static_cast<void>(check(settings));
+    } catch (const InputError& error) {
+      throw InputError("{}{}", place_of(settings, name), error.what());
+    }
+  };
+  at(settings.was_given("bias_module") ? "bias_module" : "custom_bias", bias_expression);
+  if (settings.writes_variations()) at("systematics_arguments", variation_arguments);
 }
 
 }  // namespace
@@ -136,6 +151,7 @@ std::vector<std::string> check_settings(const Settings& settings) {
   check_beam(settings, 1, settings.lpp1, settings.pdlabel1, settings.polbeam1);
   check_beam(settings, 2, settings.lpp2, settings.pdlabel2, settings.polbeam2);
   check_combinations(settings);
+  check_weights(settings);
   std::vector<std::string> notes;
   if (settings.xqcut > 0 && settings.ickkw == 0)
     notes.emplace_back(
@@ -144,8 +160,8 @@ std::vector<std::string> check_settings(const Settings& settings) {
       settings.lhaid != madgraph_lhaid)
     notes.emplace_back(
         "pdlabel is nn23lo1, so lhaid and pdf_set have no effect; set pdlabel to lhapdf for them");
-  if (settings.use_syst)
-    notes.emplace_back("use_syst is on, but no scale or PDF variation weights are written");
+  if (settings.use_syst && !settings.writes_variations())
+    notes.emplace_back("systematics_program is none, so no scale or PDF weights are written");
   return notes;
 }
 

@@ -19,9 +19,15 @@ struct Settings {
   std::int64_t nevents = 10000;
   std::int64_t iseed = 0;
   std::string event_norm = "average";  ///< Or "sum" or "unity".
-  bool use_syst = false;
-  double time_of_flight = -1;  ///< [mm]
+  double time_of_flight = -1;          ///< [mm]
   std::vector<int> me_frame{1, 2};
+  bool resonance_records = true;
+
+  bool use_syst = false;
+  std::string systematics_program = "systematics";
+  std::vector<std::string> systematics_arguments{"--mur=0.5,1,2", "--muf=0.5,1,2", "--pdf=errorset"};
+  std::string bias_module = "none", custom_bias;
+  std::map<std::string, double> bias_parameters;
 
   int lpp1 = 1, lpp2 = 1;
   double ebeam1 = 6500, ebeam2 = 6500;
@@ -89,6 +95,7 @@ struct Settings {
   [[nodiscard]] bool was_given(std::string_view name) const { return given.contains(name); }
   [[nodiscard]] bool has_hadron_beam() const { return lpp1 != 0 || lpp2 != 0; }
   [[nodiscard]] bool clusters_scale() const { return dynamical_scale_choice == -1 && custom_scale.empty(); }
+  [[nodiscard]] bool writes_variations() const { return use_syst && systematics_program != "none"; }
   [[nodiscard]] bool uses_built_in_pdf() const { return (lpp1 != 0 ? pdlabel1 : pdlabel2) == "nn23lo1"; }
 };
 

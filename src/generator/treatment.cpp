@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "core/error.hpp"
+#include "generator/bias.hpp"
 #include "generator/cluster_scales.hpp"
 
 namespace ampforge::generator {
@@ -17,7 +18,8 @@ bool is_symmetric(const RunSetup& setup) {
   return setup.beams.sides[0] == setup.beams.sides[1] &&
          (!settings.fixed_fac_scale1 || settings.dsqrt_q2fact1 == settings.dsqrt_q2fact2) &&
          !is_oriented(settings.custom_cut, Expression::Kind::truth) &&
-         !is_oriented(settings.custom_scale, Expression::Kind::number);
+         !is_oriented(settings.custom_scale, Expression::Kind::number) &&
+         !is_oriented(settings.custom_bias, Expression::Kind::number);
 }
 
 std::vector<DecayedParticle> decayed_particles(const model::Model& model, const process::Recursion& recursion,
@@ -79,6 +81,8 @@ Treatment treatment_of(const RunSetup& setup, const process::Recursion& recursio
   if (!settings.custom_scale.empty())
     treatment.scale.emplace(settings.custom_scale, Expression::Kind::number, settings.maxjetflavor, finals,
                             decayed);
+  if (const std::string bias = bias_expression(settings); !bias.empty())
+    treatment.bias.emplace(bias, Expression::Kind::number, settings.maxjetflavor, finals, decayed);
   if (setup.beams.is_decay) {
     if (settings.ickkw > 0 || settings.xqcut > 0 || settings.xmtcentral > 0)
       throw InputError("MLM merging needs a collision; for a decay, set ickkw, xqcut and xmtcentral to 0");

@@ -17,6 +17,7 @@ struct Treatment {
   process::Subset frame = 0;        ///< The legs of `me_frame`; none for the partonic rest frame.
   std::vector<int> parton_kinds;    ///< What the clustering takes each leg for; empty if there is none.
   bool mixes_scales = false;        ///< `mix_beam_scales` acts on it.
+  std::optional<Expression> bias;
 
   bool operator==(const Treatment&) const = default;
 };

@@ -50,7 +50,8 @@ class Integrand::Tracer {
     const std::vector<FourVector> laboratory = laboratory_final_momenta();
     Scales scales = event_scales(setup_.settings, laboratory, own_.cuts().masses(), own_.treatment_.scale);
     if (own_.treatment_.swapped) std::swap(scales.mu_f[0], scales.mu_f[1]);
-    const graph::Mask faulty = is_faulty(scales);
+    const Real bias = own_.treatment_.bias ? own_.treatment_.bias->number(laboratory) : 1;
+    const graph::Mask faulty = is_faulty(scales) | !(bias > 0);
     graph::Mask passes = own_.cuts().pass(laboratory);
     const graph::Table clusterings = trace_.table(clustering_table);
     std::optional<ClusterScales> clustering;
@@ -66,7 +67,10 @@ class Integrand::Tracer {
     const auto [member, luminosity] = draw_member(luminosities(density_scales), random_());
     const PoleWeights poles(own_.channels_, point_);
     Real factor =
-        draw_.weight * point_.weight * poles.share(draw_.channel) * luminosity * narrow_width_factor();
+        draw_.weight * point_.weight * poles.share(draw_.channel) * luminosity * narrow_width_factor() * bias;
+    own_.weight_record().trace([this](int column, const Real& value) { result(column, value); }, bias,
+                               point_.x, density_scales, clustering, setup_.pdf && setup_.settings.pdfwgt,
+                               [this, own = member](const Real& line) { return ladder_slot(own, line); });
     if (clustering && setup_.settings.ickkw > 0) {
       factor *= merging_weight(*clustering, member);
       write_history(clustering->clustered());
@@ -179,16 +183,20 @@ class Integrand::Tracer {
     return factor;
   }
 
+  /// The place of a ladder line's flavour in the PDF table.
+  [[nodiscard]] Real ladder_slot(const Real& member, const Real& line) {
+    const auto lines = static_cast<double>(own_.cluster_table_->ladder_lines.size());
+    return trace_.table(flavour_table)
+        .row(member * lines + line, lines * static_cast<double>(own_.members_.size()))[0];
+  }
+
   [[nodiscard]] Real merging_weight(const ClusterScales& clustering, const Real& member) {
     const Real couplings = clustering.coupling_ratio([this](const Real& q2) { return alpha_s(q2); });
     if (!setup_.pdf || !setup_.settings.pdfwgt) return couplings;
-    const auto lines = static_cast<double>(own_.cluster_table_->ladder_lines.size());
-    return couplings * clustering.density_ratio(point_.x, [&](const Real& line, const Real& x,
-                                                              const Real& q2) {
-      const Real slot = trace_.table(flavour_table)
-                            .row(member * lines + line, lines * static_cast<double>(own_.members_.size()))[0];
-      return setup_.pdf->xfx_in_slot(trace_.table(pdf_table), x, q2, slot);
-    });
+    return couplings *
+           clustering.density_ratio(point_.x, [&](const Real& line, const Real& x, const Real& q2) {
+             return setup_.pdf->xfx_in_slot(trace_.table(pdf_table), x, q2, ladder_slot(member, line));
+           });
   }
 
   void write_history(const Clustered& clustered) {

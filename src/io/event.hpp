@@ -33,6 +33,8 @@ struct Event {
   double alpha_s = 0;
   std::vector<EventParticle> particles;
   std::vector<ClusterStep> clustering;
+  double renormalisation_scale = 0;  ///< [GeV]
+  std::vector<double> weights;       ///< In the place of `weight`, one for each of RunInfo::weights.
 };
 
 }  // namespace ampforge::io

@@ -1,51 +1,38 @@
 #include "io/lhe_format.hpp"
 
 #include <algorithm>
-#include <array>
-#include <charconv>
-#include <cmath>
-#include <cstdint>
-#include <locale>
+#include <memory>
 
 #include "core/error.hpp"
+#include "core/version.hpp"
+#include "io/decimal.hpp"
+#include "io/xml.hpp"
 
 namespace ampforge::io {
 namespace {
 
-constexpr int digits = 11;
-constexpr std::size_t longest_word = 20;                 // "-1.2345678901e-308" and a space.
-constexpr std::size_t longest_line = 13 * longest_word;  // With room for a particle's cluster scale.
+constexpr std::size_t longest_line = 13 * decimal::room;  // With room for a particle's cluster scale.
 
-char* put(char* out, std::string_view text) { return std::ranges::copy(text, out).out; }
-
-char* put(char* out, int value) {
-  out = std::to_chars(out, out + longest_word, value).ptr;
-  return put(out, " ");
+inline char* put(char* out, std::string_view text) {
+  std::memcpy(out, text.data(), text.size());
+  return out + text.size();
 }
 
-/// As %.11g prints it. Common sizes go through an integer, which is four times as fast as the library.
-char* put(char* out, double value) {
-  static constexpr std::array<double, 15> powers{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
-                                                 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
-  if (value == 0) return put(out, "0 ");
-  const double size = std::abs(value);
-  if (!(size >= 1e-3 && size < 1e4)) {
-    if (!std::isfinite(value)) throw RunError("an event holds the number {}; no file is written", value);
-    return put(std::to_chars(out, out + longest_word, value, std::chars_format::general, digits).ptr, " ");
-  }
-  int decimals = digits - 4;
-  for (const double decade : {1e3, 1e2, 1e1, 1e0, 1e-1, 1e-2}) decimals += size < decade ? 1 : 0;
-  if (value < 0) out = put(out, "-");
-  // The leading 1 keeps the zeros of a number below one, and makes room for the point.
-  const int length = std::max(digits, decimals + 1);
-  const auto scaled = static_cast<std::uint64_t>(std::llrint(size * powers[decimals]));
-  if (static_cast<double>(scaled) >= powers[length]) return put(out, powers[length - decimals]);
-  char* end = std::to_chars(out, out + longest_word, scaled + static_cast<std::uint64_t>(powers[length])).ptr;
-  char* point = end - decimals - 1;
-  for (char* digit = out; digit != point; ++digit) digit[0] = digit[1];
-  *point = '.';
-  while (end[-1] == '0') --end;
-  return put(end[-1] == '.' ? end - 1 : end, " ");
+inline char* put(char* out, int value) {
+  *out = '-';
+  out += value < 0 ? 1 : 0;
+  const unsigned size = value < 0 ? -static_cast<unsigned>(value) : value;
+  if (size >= 1000) return put(std::to_chars(out, out + decimal::room, size).ptr, " ");
+  // Flavours and colours are random, so branches on their lengths would be mispredicted.
+  const unsigned skipped = (size < 100 ? 1 : 0) + (size < 10 ? 1 : 0);
+  const std::uint32_t text =
+      (0x20303030U + size / 100 + (size / 10 % 10 << 8U) + (size % 10 << 16U)) >> 8 * skipped;
+  std::memcpy(out, &text, sizeof text);
+  return out + 4 - skipped;
+}
+
+inline char* put(char* out, double value) {
+  return put(value == 0 ? put(out, "0") : decimal::put<11>(out, value), " ");
 }
 
 template <class... Values>
@@ -73,60 +60,92 @@ char* put_merging(char* out, const Event& event) {
   return put(out, "</clustering>\n");
 }
 
-/// With '?' for each byte that is no part of a UTF-8 character, or a control character that XML forbids.
-std::string valid_characters(std::string text) {
-  const auto& utf8 = std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
-  const std::u8string bytes(text.begin(), text.end());
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    std::mbstate_t state{};
-    at += utf8.length(state, bytes.data() + at, bytes.data() + bytes.size(), bytes.size());
-    if (at < text.size()) text[at] = '?';
-  }
-  std::ranges::replace_if(
-      text, [](unsigned char c) { return c < ' ' && c != '\t' && c != '\r' && c != '\n'; }, '?');
+std::string format_attributes(const WeightInfo::Attributes& attributes) {
+  std::string text;
+  for (const auto& [name, value] : attributes) text += fmt::format(" {}=\"{}\"", name, xml_attribute(value));
   return text;
 }
 
 }  // namespace
 
-std::string format_events(std::span<const Event> events) {
-  std::size_t lines = 0;
-  for (const Event& event : events) lines += 2 + event.particles.size() + event.clustering.size();
-  std::string text(lines * longest_line, '\0');
-  char* out = text.data();
+WeightLines::WeightLines(std::span<const WeightInfo> weights) {
+  for (const WeightInfo& weight : weights)
+    room_ += openings_.emplace_back(fmt::format("<wgt id='{}'> ", xml_attribute(weight.id))).size() +
+             decimal::room;
+}
+
+char* WeightLines::put(char* out, std::span<const double> values) const {
+  AMPFORGE_EXPECT(values.size() == openings_.size());
+  for (std::size_t i = 0; i < values.size(); ++i)
+    out = io::put(decimal::put<8>(io::put(out, openings_[i]), values[i]), " </wgt>\n");
+  return out;
+}
+
+std::string format_header(std::span<const HeaderBlock> header) {
+  std::string text;
+  for (const HeaderBlock& block : header) {
+    const std::string lines = block.text + (block.text.ends_with('\n') ? "" : "\n");
+    text +=
+        fmt::format("<{0}>\n{1}</{0}>\n", block.name, block.cdata ? cdata_section(lines) : xml_text(lines));
+  }
+  return text;
+}
+
+std::string format_weight_infos(std::span<const WeightInfo> weights) {
+  std::string text;
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    const WeightInfo& weight = weights[i];
+    if (!weight.group.empty() && (i == 0 || weights[i - 1].group != weight.group))
+      text += fmt::format("<weightgroup{}>\n", format_attributes(weight.group));
+    text += fmt::format("<weight id=\"{}\"{}> {} </weight>\n", xml_attribute(weight.id),
+                        format_attributes(weight.attributes), xml_text(weight.description));
+    if (!weight.group.empty() && (i + 1 == weights.size() || weights[i + 1].group != weight.group))
+      text += "</weightgroup>\n";
+  }
+  return text;
+}
+
+std::string lhe_header(std::span<const HeaderBlock> header, std::span<const WeightInfo> weights) {
+  return fmt::format(
+      "<header>\n{}{}</header>\n", format_header(header),
+      weights.empty() ? "" : fmt::format("<initrwgt>\n{}</initrwgt>\n", format_weight_infos(weights)));
+}
+
+std::string lhe_head(std::span<const HeaderBlock> header, const RunInfo& run) {
+  AMPFORGE_EXPECT(!run.processes.empty());
+  std::string text = "<LesHouchesEvents version=\"3.0\">\n" + lhe_header(header, run.weights);
+  const auto& [first, second] = run.beams;
+  text += fmt::format("<init>\n{} {} {:.10e} {:.10e} 0 0 {} {} {} {}\n", first.pdg, second.pdg, first.energy,
+                      second.energy, first.lhaid, second.lhaid, run.weighting, run.processes.size());
+  for (const RunInfo::Process& process : run.processes) {
+    text += fmt::format("{:.10e} {:.10e} {:.10e} {}\n", process.cross_section, process.error,
+                        process.max_weight, process.id);
+  }
+  return text + fmt::format("<generator name=\"ampforge\" version=\"{}\"></generator>\n</init>\n", version());
+}
+
+std::string lhe_events(const RunInfo& run, std::span<const Event> events, std::uint64_t /*first*/) {
+  const WeightLines weights(run.weights);
+  std::string text;
+  std::vector<char> buffer;
   for (const Event& event : events) {
-    out = put_line(put(out, "<event>\n"), static_cast<int>(event.particles.size()), event.process,
-                   event.weight, event.scale, event.alpha_qed, event.alpha_s);
+    const std::size_t room =
+        (2 + event.particles.size() + event.clustering.size()) * longest_line + weights.room();
+    if (buffer.size() < room) buffer.resize(room);
+    char* out = put_line(put(buffer.data(), "<event>\n"), static_cast<int>(event.particles.size()),
+                         event.process, event.weight, event.scale, event.alpha_qed, event.alpha_s);
     for (const EventParticle& p : event.particles) {
       out =
           put_line(out, p.pdg, p.status, p.mothers[0], p.mothers[1], p.colour[0], p.colour[1], p.momentum[1],
                    p.momentum[2], p.momentum[3], p.momentum[0], p.mass, p.lifetime, p.helicity);
     }
-    out = put(put_merging(out, event), "</event>\n");
+    out = put_merging(out, event);
+    if (!run.weights.empty()) out = put(weights.put(put(out, "<rwgt>\n"), event.weights), "</rwgt>\n");
+    const auto size = static_cast<std::size_t>(put(out, "</event>\n") - buffer.data());
+    if (text.empty()) text.reserve((size + size / 4) * events.size());
+    text.append(buffer.data(), size);
   }
-  return {text.data(), out};
-}
-
-std::string xml_text(std::string_view text) {
-  std::string result;
-  for (const char c : valid_characters(std::string(text))) {
-    switch (c) {
-      case '&': result += "&amp;"; break;
-      case '<': result += "&lt;"; break;
-      case '>': result += result.ends_with("]]") ? "&gt;" : ">"; break;
-      default: result += c;
-    }
-  }
-  return result;
-}
-
-std::string cdata_section(std::string_view lines) {
-  std::string result = "<![CDATA[\n";
-  for (const char c : valid_characters(std::string(lines))) {
-    if ((result.ends_with('<') && c != '=' && c > ' ') || (result.ends_with("]]") && c == '>')) result += ' ';
-    result += c;
-  }
-  return result + "]]>\n";
+  return text;
 }
 
 }  // namespace ampforge::io

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/text.hpp"
+#include "io/lhe_format.hpp"
 #include "script/parameters.hpp"
 
 namespace ampforge::script {

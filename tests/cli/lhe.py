@@ -38,20 +38,32 @@ class Event(NamedTuple):
     alpha_s: float
     incoming: list[Particle]
     outgoing: list[Particle]
+    weights: dict[str, float]
 
 
 class Sample(NamedTuple):
     header: dict[str, str]
     init: list[list[float]]
     events: list[Event]
+    weights: dict[str, dict[str, str]]
 
 
-def parse_event(text):
-    first, *lines = (line.split() for line in text.strip().splitlines())
+def parse_event(element):
+    first, *lines = (line.split() for line in element.text.strip().splitlines())
     assert len(lines) == int(first[0])
     particles = [Particle(*map(int, words[:6]), *map(float, words[6:])) for words in lines]
     incoming, outgoing = ([p for p in particles if p.status == status] for status in (-1, 1))
-    return Event(int(first[1]), *map(float, first[2:]), incoming, outgoing)
+    weights = {weight.get("id"): float(weight.text) for weight in element.iter("wgt")}
+    return Event(int(first[1]), *map(float, first[2:]), incoming, outgoing, weights)
+
+
+def parse_weights(header):
+    """By id: each further weight's attributes, text and group."""
+    groups = {weight: group.get("name") for group in header.iter("weightgroup") for weight in group}
+    return {
+        weight.attrib.pop("id"): {**weight.attrib, "text": weight.text.strip(), "group": groups.get(weight)}
+        for weight in header.iter("weight")
+    }
 
 
 def read(path):
@@ -61,5 +73,6 @@ def read(path):
     return Sample(
         {block.tag: block.text for block in root.find("header")},
         [[float(word) for word in line.split()] for line in root.find("init").text.strip().splitlines()],
-        [parse_event(event.text) for event in root.iter("event")],
+        [parse_event(event) for event in root.iter("event")],
+        parse_weights(root.find("header")),
     )

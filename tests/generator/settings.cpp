@@ -96,14 +96,15 @@ TEST(Settings, ALaterSettingLiftsARefusal) {
   for (const char* assignment : {"gridpack=F", "pdlabel = LHAPDF", "dynamical_scale_choice=3"}) {
     apply_setting(assignment, settings);
   }
-  EXPECT_THAT(check_settings(settings), ::testing::ElementsAre(HasSubstr("variation")));
+  EXPECT_TRUE(check_settings(settings).empty());
 }
 
 TEST(Settings, ThePrintedCardReadsBack) {
   Settings settings;
   for (const char* assignment :
        {"nevents=9007199254740993", "ebeam=0.1234567890123456789", "event_norm=SUM", "pdf_set=/my sets/#1!",
-        "mxx_only_part_antipart={6: T}", "e_max_pdg={6:1e-9}"}) {
+        "mxx_only_part_antipart={6: T}", "e_max_pdg={6:1e-9}",
+        "systematics_arguments=--mur=1, 2 --pdf=CT18@1", "bias_parameters={'a': 2}"}) {
     apply_setting(assignment, settings);
   }
   const Settings again = from_card(format_run_card(settings, true));
