@@ -22,10 +22,10 @@ PROCESSES = [
     "g g > t t~ g g",
     "g g > g g g",
     "u u~ > e+ e- g g",
-    "u d > u d h QCD=0",
-    "u d~ > e+ ve",
-    "u d~ > w+ a",
-    "u d~ > w+ z",
+    "u d > u d h g QCD=1",
+    "u d~ > e+ ve g g",
+    "u d~ > w+ a g",
+    "u d~ > w+ z g",
     "w+ w- > w+ w-",
 ]
 ENERGY = 1500.0

@@ -8,6 +8,7 @@
 namespace ampforge::amplitude {
 namespace {
 
+constexpr int gluon = 21;
 constexpr int photon = 22;
 
 bool is_massive_vector(const model::Particle& particle) {
@@ -38,6 +39,22 @@ Real radiation_zero(const model::Model& model, std::span<const process::Leg> leg
     if (!first) first = ratio;
   }
   return first ? abs(*first) / spread : 0;
+}
+
+/// A gluon along a quark leaves the zero of the process without it, so each such pair is tried as one leg.
+Real nearest_radiation_zero(const model::Model& model, std::span<const process::Leg> legs,
+                            const std::vector<FourVector>& momenta, const FourVector& k) {
+  Real nearest = radiation_zero(model, legs, momenta, k);
+  for (std::size_t emitted = 0; emitted < legs.size(); ++emitted) {
+    if (model.particles[legs[emitted].particle].pdg != gluon) continue;
+    for (std::size_t quark = 0; quark < legs.size(); ++quark) {
+      if (std::abs(model.particles[legs[quark].particle].colour) != 3) continue;
+      std::vector<FourVector> merged = momenta;
+      merged[quark] += momenta[emitted];
+      nearest = max(nearest, radiation_zero(model, legs, merged, k));
+    }
+  }
+  return nearest;
 }
 
 /// The largest 1 / (1 - cos theta) of two fermions: with one chirality alone, an amplitude may vanish there.
@@ -109,7 +126,8 @@ Bundle add_condition(graph::Schedule& schedule, KinematicTasks& kinematics, cons
       if (is_massive_vector(particle(leg)))
         growth *= abs(momenta[leg].e) / element(in.arguments[2 * leg + 1], 0);
       if (particle(leg).pdg == photon)
-        worst = max(worst, 4 * radiation_zero(model, recursion.legs, momenta, momenta[leg]));
+        worst = max(worst, max(Real{4}, sqrt(nearest) / 2) *
+                               nearest_radiation_zero(model, recursion.legs, momenta, momenta[leg]));
     }
     const auto is_w = [](const model::Particle& line) { return is_massive_vector(line) && line.charge != 0; };
     if (std::ranges::any_of(recursion.currents, [&](const process::Current& current) {

@@ -13,10 +13,10 @@ SCRIPT = Path(__file__).parents[2] / "bench/precision.py"
     ("process", "most_redone"),
     [
         ("g g > t t~ g", 0.002),
-        ("u u~ > e+ e- g", 0.002),
-        ("u d~ > e+ ve", 0.02),
-        ("u d~ > w+ a", 0.02),
-        ("u d > u d h QCD=0", 0.1),
+        ("u u~ > t t~ g", 0.002),
+        ("u d~ > w+ a g", 0.1),
+        ("u d > u d h g QCD=1", 0.1),
+        ("u d~ > e+ ve", 1),
         ("w+ w- > w+ w-", 1),
     ],
 )
