@@ -175,7 +175,7 @@ Bundle add_flow_weight(graph::Schedule& schedule, const std::vector<std::pair<in
 Bundle add_sum(graph::Schedule& schedule, std::vector<Bundle> terms) {
   std::erase(terms, zero_bundle);
   if (terms.size() <= 1) return terms.empty() ? zero_bundle : terms[0];
-  constexpr std::size_t most_terms = 64;
+  constexpr std::size_t most_terms = 32;
   if (terms.size() > most_terms) {
     const auto middle = terms.begin() + std::ssize(terms) / 2;
     terms = {add_sum(schedule, {terms.begin(), middle}), add_sum(schedule, {middle, terms.end()})};

@@ -36,7 +36,7 @@ class Lowering {
                     options.selects ? std::vector<Subset>{} : mirrored_pairs(recursion, plan)),
         kinematics_(model, recursion, plan, options, helicities_, *schedule_),
         currents_(plan, strategy, helicities_, kinematics_, *schedule_),
-        selection_(model, recursion, plan, options, *schedule_) {}
+        selection_(model, recursion, plan, options, strategy.wave_blocks, *schedule_) {}
 
   /// If `flags`, it writes Columns::unstable.
   MatrixElementKernel run(bool flags) {

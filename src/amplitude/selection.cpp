@@ -43,13 +43,10 @@ Draw::Draw(const Values& weights, const Real& uniform) {
 }
 
 Selection::Selection(const model::Model& model, const process::Recursion& recursion, const Plan& plan,
-                     const Options& options, graph::Schedule& schedule)
-    : recursion_(recursion),
-      plan_(plan),
-      options_(options),
-      schedule_(schedule),
-      diagram_weights_(plan.diagrams.size(), zero_bundle) {
+                     const Options& options, int wave_blocks, graph::Schedule& schedule)
+    : recursion_(recursion), plan_(plan), options_(options), schedule_(schedule) {
   if (options.selects) find_flows();
+  weights_.assign(flow_shares_.size() + plan.diagrams.size(), std::vector(wave_blocks, zero_bundle));
   for (const SingleDiagram& diagram : plan.diagrams) {
     std::vector<std::size_t>& vetoes = diagram_vetoes_.emplace_back();
     for (const process::Propagator& line : diagram.lines) {
@@ -74,7 +71,6 @@ void Selection::find_flows() {
     tags_.push_back(tags_of(flow, recursion_.legs));
     flow_shares_.push_back(std::move(shares));
   }
-  flow_weights_.assign(flow_shares_.size(), zero_bundle);
   for (const SingleDiagram& diagram : plan_.diagrams) {
     std::vector<std::size_t>& own = diagram_flows_.emplace_back();
     for (const auto& entry : plan_.currents[diagram.current].leading_flows) {
@@ -85,19 +81,22 @@ void Selection::find_flows() {
 }
 
 void Selection::add_block(std::span<const Factors> products, CurrentTasks& currents, int block) {
+  const auto add = [&](std::vector<Bundle>& sums, const Shares& shares, const Factors& factors) {
+    Bundle& sum = sums[block % sums.size()];
+    sum = add_flow_weight(schedule_, shares, factors, sum);
+  };
   for (const Factors& factors : products) {
-    for (std::size_t i = 0; i < flow_shares_.size(); ++i)
-      flow_weights_[i] = add_flow_weight(schedule_, flow_shares_[i], factors, flow_weights_[i]);
+    for (std::size_t i = 0; i < flow_shares_.size(); ++i) add(weights_[i], flow_shares_[i], factors);
   }
   for (std::size_t i = 0; i < plan_.diagrams.size(); ++i) {
     const std::array alone{currents.component({plan_.diagrams[i].current}, block)};
-    diagram_weights_[i] = add_flow_weight(schedule_, {{0, 1}}, {alone}, diagram_weights_[i]);
+    add(weights_[flow_shares_.size() + i], {{0, 1}}, {alone});
   }
 }
 
 std::vector<Bundle> Selection::arguments(KinematicTasks& kinematics) const {
-  std::vector<Bundle> all = flow_weights_;
-  all.insert(all.end(), diagram_weights_.begin(), diagram_weights_.end());
+  std::vector<Bundle> all;
+  for (const std::vector<Bundle>& sums : weights_) all.push_back(add_sum(schedule_, sums));
   for (const process::Resonance& resonance : recursion_.vetoed) {
     if (options_.bw_cutoff > 0) all.push_back(kinematics.off_shell(resonance));
   }
@@ -105,11 +104,11 @@ std::vector<Bundle> Selection::arguments(KinematicTasks& kinematics) const {
 }
 
 Real Selection::trace(graph::Trace& trace, std::span<const Values* const> arguments) const {
-  const std::size_t first_veto = flow_weights_.size() + diagram_weights_.size();
+  const std::size_t first_veto = weights_.size();
   Values diagrams;
   Real all = 1e-300;
   for (const std::vector<std::size_t>& vetoes : diagram_vetoes_) {
-    Real& weight = diagrams.emplace_back(element(arguments[flow_weights_.size() + diagrams.size()], 0));
+    Real& weight = diagrams.emplace_back(element(arguments[flow_shares_.size() + diagrams.size()], 0));
     all += weight;
     for (const std::size_t veto : vetoes) weight *= element(arguments[first_veto + veto], 0);
   }
@@ -119,7 +118,7 @@ Real Selection::trace(graph::Trace& trace, std::span<const Values* const> argume
 
   if (options_.selects) {
     Values flows;
-    for (const Values* weight : arguments.first(flow_weights_.size()))
+    for (const Values* weight : arguments.first(flow_shares_.size()))
       flows.push_back(recursion_.parts > 1 ? abs(element(weight, 0)) : element(weight, 0));
     if (options_.flows_by_diagram && !diagrams.empty()) {
       // Not quite zero, so that the flows' own squares decide if the diagram has none of them.

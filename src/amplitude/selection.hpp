@@ -22,7 +22,7 @@ class Selection {
  public:
   /// It has flows if Options::selects, and the plan's diagrams.
   Selection(const model::Model& model, const process::Recursion& recursion, const Plan& plan,
-            const Options& options, graph::Schedule& schedule);
+            const Options& options, int wave_blocks, graph::Schedule& schedule);
 
   /// `products` are the terms of the block's squared amplitude.
   void add_block(std::span<const Factors> products, CurrentTasks& currents, int block);
@@ -45,8 +45,8 @@ class Selection {
   graph::Schedule& schedule_;
   std::vector<ColourTags> tags_;
   std::vector<Shares> flow_shares_;
-  std::vector<Bundle> flow_weights_;
-  std::vector<Bundle> diagram_weights_;
+  /// For each flow and then each diagram, a running sum for each block of a wave, so that none waits.
+  std::vector<std::vector<Bundle>> weights_;
   std::vector<std::vector<std::size_t>> diagram_flows_;
   std::vector<std::vector<std::size_t>> diagram_vetoes_;  ///< Indices into Recursion::vetoed.
 };

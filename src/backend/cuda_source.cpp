@@ -104,8 +104,12 @@ WAIT;
 
 constexpr int registers_per_multiprocessor = 65536;
 constexpr int most_registers = 255;
+constexpr int fewest_resident_threads = 256;  // Each then has the most registers.
 /// The driver keeps this much of a multiprocessor's shared memory for each block.
 constexpr int reserved_shared_bytes = 1024;
+
+/// The compiler needs the other registers for addresses, for divisions, and to start loads early.
+int usable(int registers) { return registers * 4 / 5; }
 
 /// With `threads` in a block and `resident` on a multiprocessor, unless the options say otherwise.
 CudaShape with_threads(int threads, int resident, const LaunchOptions& options) {
@@ -117,16 +121,16 @@ CudaShape with_threads(int threads, int resident, const LaunchOptions& options) 
 std::string write_unrolled(CudaSource& source, const graph::Kernel& kernel, int shared_bytes,
                            const LaunchOptions& options) {
   // A short kernel spills little with fewer registers, and a third block hides more of its latency.
-  constexpr std::uint64_t short_kernel = 1200;
-  const CudaShape shape = source.shape =
-      with_threads(128, kernel.operations() < short_kernel ? 384 : 256, options);
+  const bool is_short = kernel.operations() < 1200;
+  const CudaShape shape = source.shape = with_threads(128, is_short ? 384 : fewest_resident_threads, options);
   const int registers = std::min(
       most_registers, registers_per_multiprocessor / (shape.threads * shape.blocks_per_multiprocessor));
   std::string steps;
   int slots = 0;
   for (const graph::Step& step : kernel.steps) {
-    // The compiler needs the rest for addresses, for divisions, and to start loads early.
-    const SpilledRoutine spilled = spill_to_slots(kernel.routines[step.routine], registers * 4 / 5);
+    const graph::Routine& routine = kernel.routines[step.routine];
+    const SpilledRoutine spilled =
+        is_short ? SpilledRoutine{routine} : spill_to_slots(routine, usable(registers));
     steps += "{\n" + routine_source(spilled.routine) + "}\n";
     slots = std::max(slots, spilled.slots);
   }
@@ -138,13 +142,12 @@ std::string write_unrolled(CudaSource& source, const graph::Kernel& kernel, int 
                      fmt::arg("far", slots - near), fmt::arg("steps", steps));
 }
 
-/// As many events as shared memory holds, if that is two or more.
+/// As many events as shared memory holds, if it holds any.
 ScratchLayout choose_scratch(const graph::Kernel& kernel, std::size_t shared_bytes, int wanted_events,
                              CudaShape& shape) {
   const std::size_t event_bytes = std::size_t{4} * kernel.scratch_units;
-  const int fewest = wanted_events > 0 ? wanted_events : 2;
-  for (shape.events = wanted_events > 0 ? wanted_events : CudaShape::warp; shape.events >= fewest;
-       shape.events /= 2) {
+  for (shape.events = wanted_events > 0 ? wanted_events : CudaShape::warp;
+       shape.events >= std::max(1, wanted_events); shape.events /= 2) {
     // The layout here is tighter than the kernel's own, but not by a third.
     if (2 * event_bytes * shape.events > 3 * shared_bytes) continue;
     ScratchLayout layout = lay_out_scratch(kernel, shape);
@@ -155,17 +158,31 @@ ScratchLayout choose_scratch(const graph::Kernel& kernel, std::size_t shared_byt
   return lay_out_scratch(kernel, shape);
 }
 
+/// The most threads on a multiprocessor whose registers hold nearly all values of the busy routines.
+int resident_threads(const graph::Kernel& kernel) {
+  constexpr double nodes_per_spill = 600;
+  std::vector<double> rows(kernel.routines.size());
+  for (const graph::Step& step : kernel.steps) rows[step.routine] += step.rows;
+  for (const int threads : {768, 512, 384}) {
+    const int registers = usable(registers_per_multiprocessor / threads);
+    double excess = 0;
+    for (std::size_t i = 0; const graph::Routine& routine : kernel.routines) {
+      excess += rows[i++] * (nodes_per_spill * spilled_values(routine, registers) -
+                             static_cast<double>(routine.nodes.size()));
+    }
+    if (excess <= 0) return threads;
+  }
+  return fewest_resident_threads;
+}
+
 std::string write_tabled(CudaSource& source, const graph::Kernel& kernel, int shared_bytes,
                          const LaunchOptions& options) {
-  // Long routines come from fusion, and want all the registers that a thread can have.
-  constexpr std::size_t long_routine = 800;
   CudaShape& shape = source.shape;
-  const ScratchLayout scratch = choose_scratch(kernel, shared_bytes, options.events, shape);
-  const bool fused =
-      shape.shared_scratch && std::ranges::any_of(kernel.routines, [](const graph::Routine& routine) {
-        return routine.nodes.size() > long_routine;
-      });
-  const int resident = fused ? 256 : 512;
+  ScratchLayout scratch = choose_scratch(kernel, shared_bytes, options.events, shape);
+  const int resident = shape.shared_scratch ? resident_threads(kernel) : 512;
+  // So few warps leave a multiprocessor idle in a block's narrow phases, unless a second block fills them.
+  if (resident == fewest_resident_threads && shape.events == CudaShape::warp && options.events == 0)
+    scratch = choose_scratch(kernel, shared_bytes, CudaShape::warp / 2, shape);
   const bool two_fit =
       shape.shared_scratch && 2 * scratch.bytes + reserved_shared_bytes <= std::size_t(shared_bytes);
   const CudaShape threads = with_threads(two_fit ? resident / 2 : resident, resident, options);

@@ -20,9 +20,6 @@ class Spiller {
         if (operand >= 0) values_[operand].uses.push_back(user);
       }
     }
-  }
-
-  SpilledRoutine run() {
     for (int now = 0; now < std::ssize(nodes_); ++now) {
       Node node = nodes_[now];
       if (node.operands[0] < 0) continue;
@@ -32,6 +29,11 @@ class Spiller {
       define(now, node);
       while (free_ < 0) evict(held_.rbegin()->second);
     }
+  }
+
+  [[nodiscard]] int slots() const { return static_cast<int>(accesses_.size()); }
+
+  SpilledRoutine take() {
     std::vector<int> busiest(accesses_.size());
     std::iota(busiest.begin(), busiest.end(), 0);
     std::ranges::stable_sort(busiest, std::greater{}, [&](int slot) { return accesses_[slot]; });
@@ -40,7 +42,7 @@ class Spiller {
     for (Node& node : code_) {
       if (node.op == Op::load || node.op == Op::store) node.payload = ranks[node.payload];
     }
-    return {{std::move(code_)}, static_cast<int>(ranks.size())};
+    return {{std::move(code_)}, slots()};
   }
 
  private:
@@ -115,7 +117,11 @@ class Spiller {
 }  // namespace
 
 SpilledRoutine spill_to_slots(const graph::Routine& routine, int registers) {
-  return Spiller(routine.nodes, registers).run();
+  return Spiller(routine.nodes, registers).take();
+}
+
+int spilled_values(const graph::Routine& routine, int registers) {
+  return Spiller(routine.nodes, registers).slots();
 }
 
 }  // namespace ampforge::backend

@@ -14,4 +14,7 @@ struct SpilledRoutine {
 /// Left to itself, NVIDIA's compiler spills several times as much, and to slower memory.
 [[nodiscard]] SpilledRoutine spill_to_slots(const graph::Routine& routine, int registers);
 
+/// The most values of any routine that lie outside so many registers at once.
+[[nodiscard]] int spilled_values(const graph::Routine& routine, int registers);
+
 }  // namespace ampforge::backend

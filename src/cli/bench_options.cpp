@@ -57,6 +57,7 @@ nlohmann::ordered_json result_fields(const generator::BenchmarkResult& result) {
             {"fused_colours", strategy.fused_colours},
             {"squares_per_task", strategy.squares_per_task},
             {"wave_blocks", strategy.wave_blocks},
+            {"fused_nodes", strategy.fused_nodes},
             {"recomputed_legs", strategy.recomputed_legs},
             {"fermion_weight", strategy.fermion_weight},
             {"inlined_legs", strategy.inlined_legs},

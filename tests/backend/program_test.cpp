@@ -5,7 +5,9 @@
 #include <cstdlib>
 #include <random>
 
+#include "backend/cuda_scratch.hpp"
 #include "backend/cuda_source.hpp"
+#include "backend/cuda_spills.hpp"
 #include "backend/portable_compiler.hpp"
 #include "backend/portable_source.hpp"
 #include "core/error.hpp"
@@ -189,6 +191,43 @@ INSTANTIATE_TEST_SUITE_P(Targets, EveryTarget,
                          ::testing::Values(Target::interpreter, Target::avx2, Target::avx512, Target::cuda,
                                            Target::portable),
                          [](const auto& info) { return std::string(name(info.param)); });
+
+/// Changes the place in its bundle that each load and store of a routine names.
+void move_units(graph::Routine& routine, const std::function<std::uint64_t(std::uint64_t)>& moved) {
+  for (graph::Node& node : routine.nodes) {
+    if (node.op == graph::Op::load || node.op == graph::Op::store) node.payload = moved(node.payload);
+  }
+}
+
+TEST(CudaSource, SpillsChangeNoValue) {
+  for (unsigned seed = 0; seed < 10; ++seed) {
+    const graph::Kernel kernel = random_kernel(seed, false);
+    SpilledRoutine spilled = spill_to_slots(kernel.routines[0], 16);
+    ASSERT_GT(spilled.slots, 0);
+    move_units(spilled.routine, [](std::uint64_t slot) { return 2 * slot; });
+    spilled.routine.row_width = 1;
+    const graph::Kernel stored{{spilled.routine}, {{}}, {0}, {}, 2U * spilled.slots};
+    expect_same_results(stored, Target::interpreter, kernel, 5, false);
+  }
+}
+
+TEST(CudaSource, SharedMemoryHoldsEveryLiveValue) {
+  for (unsigned seed = 0; seed < 12; ++seed) {
+    const CudaShape shape{.events = 1 << seed % 6};
+    const graph::Kernel kernel = random_tasks(seed, *graph::tabled_schedule({.wave_blocks = 2}), false);
+    const ScratchLayout layout = lay_out_scratch(kernel, shape);
+    // The addresses of a block's first event, in units.
+    graph::Kernel moved = kernel;
+    moved.scratch_units = layout.bytes / 4;
+    for (std::size_t i = 0; const std::uint32_t zero_if_address : kernel.scaled_words(0)) {
+      if (zero_if_address == 0) moved.words[i] = 4 * layout.words[i];
+      ++i;
+    }
+    for (graph::Routine& routine : moved.routines)
+      move_units(routine, [&](std::uint64_t unit) { return unit / 4 * 4 * shape.line() + unit % 4; });
+    expect_same_results(moved, Target::interpreter, kernel, 5, false);
+  }
+}
 
 TEST(CudaSource, CompilesForBothSchedules) {
   if (!device::nvrtc::available()) GTEST_SKIP() << "NVRTC is not installed";

@@ -24,6 +24,7 @@ TEST_P(Kernels, AgreeForEveryStrategyWithAndWithoutSelection) {
         Strategy{.tabled = true, .block_helicities = 8, .fused_colours = 6, .wave_blocks = 3},
         Strategy{
             .tabled = true, .fused_colours = 1, .recomputed_legs = 2, .fermion_weight = 2, .regular = true},
+        Strategy{.tabled = true, .block_helicities = 2, .wave_blocks = 64, .fused_nodes = 8'000},
         Strategy{.tabled = true, .fermion_weight = 8, .inlined_legs = 2, .regular = true}}) {
     for (const bool selects : {false, true})
       expect_close(process(points, {{.selects = selects}, strategy}), expected, 1e-11);
