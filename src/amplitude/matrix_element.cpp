@@ -60,6 +60,7 @@ class Lowering {
     result_.kernel = schedule_->finish();
     result_.parameters = kinematics_.parameters();
     result_.flows = selection_.flows();
+    result_.diagram_flows = selection_.diagram_flows();
     return std::move(result_);
   }
 
@@ -113,7 +114,11 @@ class Lowering {
       }
     }
     const Columns columns{static_cast<int>(recursion_.legs.size())};
-    trace.output(1, Columns::helicity, Draw(sizes, trace.input(0, columns.helicity_choice())).index);
+    if (options_.lists_weights) {
+      list_weights(trace, Columns::helicity_weights_batch, sizes);
+    } else {
+      trace.output(1, Columns::helicity, Draw(sizes, trace.input(0, columns.helicity_choice())).index);
+    }
     return sum;
   }
 
@@ -155,7 +160,9 @@ MatrixElementKernel MatrixElement::kernel(const Options& options, const Strategy
     throw InputError("'{}' has {} diagrams, and '$' allows {}; use '$$' or '/'",
                      process::describe(*model_, recursion_.legs), diagrams, most_vetoed_diagrams);
   }
-  const bool singles = vetoes || (options.flows_by_diagram && diagrams <= most_drawn_diagrams);
+  const bool singles =
+      vetoes || (options.flows_by_diagram &&
+                 diagrams <= (options.lists_weights ? most_vetoed_diagrams : most_drawn_diagrams));
   std::optional<Plan> own;
   if (strategy.fermion_weight != 1 || strategy.regular || singles) {
     const process::Recursion cut = build_recursion(*model_, recursion_.recipe, strategy.fermion_weight);

@@ -28,7 +28,8 @@ struct MatrixElementKernel {
   /// If Options::selects: what the indices that it writes stand for.
   std::vector<std::vector<int>> helicities;
   std::vector<ColourTags> flows;
-  std::vector<process::Diagram> diagrams;  ///< Empty if there are too many to draw one.
+  std::vector<process::Diagram> diagrams;               ///< Empty if there are too many to draw one.
+  std::vector<std::vector<std::size_t>> diagram_flows;  ///< The flows that each of those has.
 };
 
 /// One subprocess, ready to be turned into kernels. It refers to the model.

@@ -27,6 +27,8 @@ struct Options {
   bool selects = false;
   /// As in MadGraph, first a diagram is drawn by its own square, and then a flow among those that it has.
   bool flows_by_diagram = false;
+  /// With `selects`: in place of drawing, writes the weights of all choices; see Columns.
+  bool lists_weights = false;
   Precision precision = Precision::f64;
   /// For tests of gauge invariance: this vector's polarisations are replaced by its momentum over its energy.
   std::optional<int> ward_leg;
@@ -61,6 +63,12 @@ struct Columns {
   static constexpr int unstable = 3;
   static constexpr int diagram = 4;  ///< Written if Options::flows_by_diagram.
   static constexpr int outputs = 5;
+
+  /// If Options::lists_weights: batches with a column for each of MatrixElementKernel's helicities, flows and
+  /// diagrams. They hold squared amplitudes, up to a factor that is common to the batch.
+  static constexpr int helicity_weights_batch = 2;
+  static constexpr int flow_weights_batch = 3;
+  static constexpr int diagram_weights_batch = 4;
 };
 
 }  // namespace ampforge::amplitude

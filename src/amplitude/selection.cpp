@@ -26,6 +26,10 @@ ColourTags tags_of(const Flow& flow, const std::vector<process::Leg>& legs) {
 
 }  // namespace
 
+void list_weights(graph::Trace& trace, int batch, const Values& weights) {
+  for (int column = 0; const Real& weight : weights) trace.output(batch, column++, weight);
+}
+
 Draw::Draw(const Values& weights, const Real& uniform) {
   Values running{0};
   for (const Real& weight : weights) running.push_back(running.back() + weight);
@@ -120,7 +124,7 @@ Real Selection::trace(graph::Trace& trace, std::span<const Values* const> argume
     Values flows;
     for (const Values* weight : arguments.first(flow_shares_.size()))
       flows.push_back(recursion_.parts > 1 ? abs(element(weight, 0)) : element(weight, 0));
-    if (options_.flows_by_diagram && !diagrams.empty()) {
+    if (options_.flows_by_diagram && !options_.lists_weights && !diagrams.empty()) {
       // Not quite zero, so that the flows' own squares decide if the diagram has none of them.
       Values present(flows.size(), 1e-100);
       for (std::size_t i = 0; i < diagrams.size(); ++i) {
@@ -130,8 +134,13 @@ Real Selection::trace(graph::Trace& trace, std::span<const Values* const> argume
       std::ranges::transform(flows, present, flows.begin(), std::multiplies{});
       uniform = diagram.remainder;
     }
-    trace.output(1, Columns::flow, Draw(flows, uniform).index);
-    if (options_.flows_by_diagram) trace.output(1, Columns::diagram, diagram.index);
+    if (options_.lists_weights) {
+      list_weights(trace, Columns::flow_weights_batch, flows);
+      list_weights(trace, Columns::diagram_weights_batch, diagrams);
+    } else {
+      trace.output(1, Columns::flow, Draw(flows, uniform).index);
+      if (options_.flows_by_diagram) trace.output(1, Columns::diagram, diagram.index);
+    }
   }
   return arguments.size() > first_veto ? diagram.total / all : 1;
 }

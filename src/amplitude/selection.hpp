@@ -16,6 +16,9 @@ struct Draw {
   graph::Real remainder;  ///< Where the number fell within the choice, which is uniform again.
 };
 
+/// Writes a column of the batch for each weight.
+void list_weights(graph::Trace& trace, int batch, const Values& weights);
+
 /// The squares of single colour flows and single diagrams, summed over helicities, and what is decided by
 /// them.
 class Selection {
@@ -33,6 +36,7 @@ class Selection {
   graph::Real trace(graph::Trace& trace, std::span<const Values* const> arguments) const;
 
   [[nodiscard]] const std::vector<ColourTags>& flows() const { return tags_; }
+  [[nodiscard]] const std::vector<std::vector<std::size_t>>& diagram_flows() const { return diagram_flows_; }
 
  private:
   using Shares = std::vector<std::pair<int, double>>;
