@@ -61,15 +61,20 @@ class WorkFolder {
   std::string path_;
 };
 
-/// No option depends on the CPU's model, so the nodes of a cluster can share a cache.
-std::vector<std::string> compiler_command() {
+std::vector<std::string> library_compiler() {
   const char* chosen = std::getenv("CXX");
   const std::vector<std::string_view> words = split_words(chosen != nullptr ? chosen : "");
   std::vector<std::string> command(words.begin(), words.end());
   if (command.empty()) command = {"c++"};
+  command.insert(command.end(), {"-shared", "-fPIC"});
+  return command;
+}
+
+/// No option depends on the CPU's model, so the nodes of a cluster can share a cache.
+std::vector<std::string> compiler_command() {
+  std::vector<std::string> command = library_compiler();
   for (std::string& option : compiler_options()) command.push_back(std::move(option));
   if (available(Target::avx2)) command.insert(command.end(), {"-mavx2", "-mfma"});
-  command.insert(command.end(), {"-shared", "-fPIC"});
   return command;
 }
 
@@ -86,8 +91,8 @@ bool run(std::vector<std::string> command, const std::string& log) {
   const int error = posix_spawnp(&child, words[0], &actions, nullptr, words.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) {
-    throw RunError("the portable back end needs a C++ compiler, and '{}' cannot be started: {}; {}",
-                   command[0], std::strerror(error), remedy);
+    throw RunError("generated code needs a C++ compiler, and '{}' cannot be started: {}; {}", command[0],
+                   std::strerror(error), remedy);
   }
   int status = 0;
   // A host program that ignores SIGCHLD leaves no status. A failure then shows as a missing library.
@@ -96,13 +101,15 @@ bool run(std::vector<std::string> command, const std::string& log) {
   return status == 0;
 }
 
-std::string build_library(std::vector<std::string> command, const std::string& source) {
+std::string build_library(std::vector<std::string> command, const std::string& source,
+                          const std::vector<std::string>& options = {}) {
   const WorkFolder folder;
   command.insert(command.end(), {folder.write("kernel.cpp", source), "-o", folder.path("kernel.so")});
+  command.insert(command.end(), options.begin(), options.end());
   const bool succeeded = run(command, folder.path("log"));
   std::string library = folder.read("kernel.so");
   if (!succeeded || library.empty()) {
-    throw RunError("the compiler '{}' failed on a kernel; {}. It said: {:.1000}", command[0], remedy,
+    throw RunError("the compiler '{}' failed on generated code; {}. It said: {:.1000}", command[0], remedy,
                    trim(folder.read("log")));
   }
   return library;
@@ -115,6 +122,10 @@ int native_vector_bytes() { return available(Target::avx2) ? 32 : 16; }
 std::vector<std::string> compiler_options() {
   // GCC fuses multiplications with additions at -O1 only with the third.
   return {"-O1", "-ffp-contract=fast", "-fexpensive-optimizations", "-fno-math-errno", "-std=c++17", "-w"};
+}
+
+std::string shared_library(const std::string& source, const std::vector<std::string>& options) {
+  return build_library(library_compiler(), source, options);
 }
 
 std::shared_ptr<void> load_function(const std::string& source, const char* name) {

@@ -10,13 +10,31 @@
 namespace ampforge::backend::portable {
 namespace {
 
-constexpr std::string_view prelude = R"(typedef __SIZE_TYPE__ size_t;
+constexpr std::string_view header = R"(#ifndef WIDENING
+#define WIDENING 1
+#endif
+#define LANES ({} * WIDENING)
+#define PASSED_ADDRESS {}U
+)";
+
+constexpr std::string_view prelude = R"(#define FOUR_LANES(f, i) f(i), f(i + 1), f(i + 2), f(i + 3)
+#if LANES == 2
+#define EACH_LANE(f) f(0), f(1)
+#elif LANES == 4
+#define EACH_LANE(f) FOUR_LANES(f, 0)
+#elif LANES == 8
+#define EACH_LANE(f) FOUR_LANES(f, 0), FOUR_LANES(f, 4)
+#else
+#define EACH_LANE(f) FOUR_LANES(f, 0), FOUR_LANES(f, 4), FOUR_LANES(f, 8), FOUR_LANES(f, 12)
+#endif
+typedef __SIZE_TYPE__ size_t;
 typedef float floats_lane;
 typedef double doubles_lane;
 typedef unsigned long long indices_lane;
 typedef floats_lane floats __attribute__((vector_size(4 * LANES)));
 typedef doubles_lane doubles __attribute__((vector_size(8 * LANES)));
 typedef indices_lane indices __attribute__((vector_size(8 * LANES)));
+typedef doubles_lane unaligned __attribute__((vector_size(8 * LANES), aligned(8)));
 typedef decltype(doubles{} < doubles{}) masks;
 
 struct Call {
@@ -33,8 +51,8 @@ struct Call {
 #define COEFFICIENT(i) call.coefficients[i]
 #define TABLE(t) call.tables[t]
 #define ROW(w) (w == width ? PASSED_ADDRESS : row[w])
-#define COLUMN(b, c) (*(doubles*)(call.batches[b] + c * call.strides[b] + call.first))
-#define SCRATCH(type, address, unit) (*(type*)(call.scratch + address + unit * 4 * LANES))
+#define COLUMN(b, c) (*(unaligned*)(call.batches[b] + c * call.strides[b] + call.first))
+#define SCRATCH(type, address, unit) (*(type*)(call.scratch + size_t(address) * WIDENING + unit * 4 * LANES))
 #define LANE_NUMBER(i) i
 #define event (indices{EACH_LANE(LANE_NUMBER)} + call.first)
 
@@ -88,7 +106,7 @@ return row;
 
 constexpr std::string_view entry = R"(
 static const unsigned* (*const routines[])(const Call&, const unsigned*, unsigned) = {{{}}};
-extern "C" void {}(size_t events, double* const* batches, const size_t* strides, const double* const* tables,
+{}(size_t events, double* const* batches, const size_t* strides, const double* const* tables,
     const double* parameters, const unsigned* words, const double* coefficients, void* scratch) {{
   Call call{{batches, strides, tables, parameters, coefficients, (char*)scratch, 0}};
   for (; call.first < events; call.first += LANES) {{
@@ -97,6 +115,8 @@ extern "C" void {}(size_t events, double* const* batches, const size_t* strides,
     for (const unsigned* step = words; wanted && *step != ~0U;) step = routines[*step](call, step + 2, step[1]);
   }}
 }}
+#undef event
+#undef fma
 )";
 
 /// Enough to fill a register with the narrowest type.
@@ -109,14 +129,12 @@ int lanes_for(const graph::Kernel& kernel, int vector_bytes) {
 
 }  // namespace
 
-Source::Source(const graph::Kernel& kernel, int vector_bytes) : lanes(lanes_for(kernel, vector_bytes)) {
+Source::Source(const graph::Kernel& kernel, int vector_bytes, std::string_view head)
+    : lanes(lanes_for(kernel, vector_bytes)) {
   const std::size_t unit_bytes = sizeof(float) * lanes;
   const std::size_t passed_address = (kernel.scratch_units + kernel.scratch_units % 2) * unit_bytes;
   scratch_bytes = passed_address;
-  text = fmt::format("#define LANES {}\n#define PASSED_ADDRESS {}U\n#define EACH_LANE(f) f(0)", lanes,
-                     passed_address);
-  for (int lane = 1; lane < lanes; ++lane) text += fmt::format(", f({})", lane);
-  text += "\n";
+  text = fmt::format(header, lanes, passed_address);
   text += prelude;
   text += kernel.guard ? fmt::format(guarded, kernel.guard->first, kernel.guard->second) : unguarded;
   std::string names;
@@ -133,7 +151,7 @@ Source::Source(const graph::Kernel& kernel, int vector_bytes) : lanes(lanes_for(
     text += fmt::format(routine_function, i, calls, routine.row_width);
     names += fmt::format("routine{}, ", i++);
   }
-  text += fmt::format(entry, names, function_name);
+  text += fmt::format(entry, names, head);
 
   const std::vector<std::uint32_t> scaled = kernel.scaled_words(4 * unit_bytes);
   for (const graph::Step& step : kernel.steps) {

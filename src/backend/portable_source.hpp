@@ -16,8 +16,11 @@ constexpr const char* function_name = "ampforge_kernel";
 
 /// A kernel as C++ with GCC's and Clang's vector extensions, which includes no header.
 struct Source {
-  /// `vector_bytes` is the width of the CPU's vector registers.
-  Source(const graph::Kernel& kernel, int vector_bytes);
+  /// `vector_bytes` is the width of the CPU's vector registers, up to 64. A macro WIDENING, defined ahead of
+  /// the text, multiplies that width, the lanes and the scratch memory. `head` stands before the function's
+  /// parameters.
+  Source(const graph::Kernel& kernel, int vector_bytes,
+         std::string_view head = "extern \"C\" void ampforge_kernel");
 
   int lanes;
   std::string text;
