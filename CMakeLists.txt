@@ -37,7 +37,7 @@ endif()
 
 # Lower folders first.
 foreach(folder core device graph backend kinematics model process amplitude sampling io generator widths script
-               interop pwa pme cli)
+               interop dropin exports pwa pme cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
     add_subdirectory(src/${folder})
   endif()

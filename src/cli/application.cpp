@@ -49,6 +49,7 @@ int run_application(int argc, char** argv) {
   add_diagrams_command(app);
   add_bench_command(app);
   add_profile_command(app);
+  add_export_command(app);
   add_pme_command(app);
   add_pwa_command(app);
   respell_pwa_flags({argv, static_cast<std::size_t>(argc)});

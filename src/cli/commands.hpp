@@ -15,6 +15,7 @@ void add_widths_command(CLI::App& app);
 void add_diagrams_command(CLI::App& app);
 void add_bench_command(CLI::App& app);
 void add_profile_command(CLI::App& app);
+void add_export_command(CLI::App& app);
 void add_pme_command(CLI::App& app);
 void add_pwa_command(CLI::App& app);
 

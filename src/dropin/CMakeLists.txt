@@ -1,0 +1,3 @@
+ampforge_folder(dropin USES interop)
+# The libraries that `ampforge export` writes call these in libampforge.so.
+target_sources(shared PRIVATE $<TARGET_OBJECTS:ampforge_dropin>)

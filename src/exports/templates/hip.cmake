@@ -1,0 +1,12 @@
+cmake_minimum_required(VERSION 3.18)
+if(NOT CMAKE_CXX_COMPILER)
+  find_program(CMAKE_CXX_COMPILER hipcc HINTS /opt/rocm/bin REQUIRED)
+endif()
+project(exported_process LANGUAGES CXX)
+
+add_library(exported_process STATIC matrix_element.cpp)
+set(GPU_TARGETS "" CACHE STRING "Such as gfx90a;gfx1030. Empty for this machine's GPU")
+foreach(gpu IN LISTS GPU_TARGETS)
+  target_compile_options(exported_process PUBLIC --offload-arch=${gpu})
+  target_link_options(exported_process PUBLIC --offload-arch=${gpu})
+endforeach()
