@@ -119,13 +119,7 @@ struct PwaGenerateOptions {
     print_warnings(warnings.messages());
     generation.is_weighted = files.is_weighted = generation.is_weighted || diagnostics;
     generation.precision = intensity_precision(model.common);
-    // Some tens of trials for each event, and some hundred operations for each amplitude and ordering.
-    double terms = 0;
-    for (const pwa::Amplitude& amplitude : chosen.amplitudes)
-      terms += static_cast<double>(amplitude.orderings.size());
-    const double per_event = generation.is_flat || generation.is_weighted ? 0 : 30 * 100 * terms;
-    generation.target =
-        backend::choose_target(model.common.device, per_event * static_cast<double>(generation.events));
+    generation.target = choose_target(model.common.device, chosen, generation);
     return result;
   }
 };

@@ -58,17 +58,27 @@ EventKernel::EventKernel(const Model& model, const Reaction& reaction, Target ta
   }
   trace.output(1, static_cast<int>(outputs_), check);
   program_ = backend::compile(trace.kernel(), target);
-  workspaces_.emplace(target, 4 * particles + 1, outputs_ + 1, events_per_launch(target), model.table());
+  workspaces_.emplace(target, 4 * particles, outputs_ + 1, events_per_launch(target), model.table());
 }
 
-void EventKernel::run(const Events& events, std::span<const double> parameters,
-                      const std::function<void(std::size_t, std::size_t, backend::Batch&)>& use) {
+void EventKernel::run(const Events& events, std::span<const double> parameters, const Part& use) {
+  const auto load = [&](std::size_t first, std::size_t count, backend::Batch& inputs) {
+    for (std::size_t i = 0; i < 4 * events.particles(); ++i)
+      std::copy_n(&events.columns[i][first], count, inputs.column(static_cast<int>(i)).begin());
+  };
+  if (const auto failure = run(events.size(), load, parameters, use))
+    explain_failure(model_, reaction_, events, *failure);
+}
+
+std::optional<std::size_t> EventKernel::run(std::size_t events, const Part& load,
+                                            std::span<const double> parameters, const Part& use) {
   const std::size_t step = events_per_launch(target_);
-  std::vector<std::size_t> failures((events.size() + step - 1) / step, SIZE_MAX);
+  std::vector<std::size_t> failures((events + step - 1) / step, SIZE_MAX);
   workspaces_->for_each(failures.size(), [&](std::size_t launch, Workspace& space) {
     const std::size_t first = launch * step;
-    const std::size_t count = std::min(step, events.size() - first);
-    space.load(events, first, count);
+    const std::size_t count = std::min(step, events - first);
+    load(first, count, space.inputs);
+    space.inputs.upload(space.queue, count);
     program_->launch(space.queue, count, {{&space.inputs, &space.outputs}, {&space.table}, parameters});
     space.outputs.download(space.queue, count);
     const std::span<const double> checks = space.outputs.column(static_cast<int>(outputs_)).first(count);
@@ -77,8 +87,9 @@ void EventKernel::run(const Events& events, std::span<const double> parameters,
     use(first, count, space.outputs);
   });
   for (const std::size_t index : failures) {
-    if (index != SIZE_MAX) explain_failure(model_, reaction_, events, index);
+    if (index != SIZE_MAX) return index;
   }
+  return std::nullopt;
 }
 
 std::vector<std::vector<double>> EventKernel::evaluate(const Events& events,

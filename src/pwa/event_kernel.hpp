@@ -46,10 +46,14 @@ class EventKernel {
   EventKernel(const Model& model, const Reaction& reaction, backend::Target target,
               const Functions& functions, std::span<const std::size_t> varying = {});
 
+  using Part = std::function<void(std::size_t first, std::size_t count, backend::Batch&)>;
+
   /// Calls `use(first, count, results)` for each run of `events_per_launch` events, in any order and on any
   /// thread. Throws InputError for an event with a result that is not finite.
-  void run(const Events& events, std::span<const double> parameters,
-           const std::function<void(std::size_t, std::size_t, backend::Batch&)>& use);
+  void run(const Events& events, std::span<const double> parameters, const Part& use);
+  /// The same for events that `load` puts into the columns of a batch. Returns the first that fails.
+  [[nodiscard]] std::optional<std::size_t> run(std::size_t events, const Part& load,
+                                               std::span<const double> parameters, const Part& use);
   /// A column for each function.
   [[nodiscard]] std::vector<std::vector<double>> evaluate(const Events& events,
                                                           std::span<const double> parameters = {});

@@ -122,6 +122,15 @@ def test_madspace_gets_madgraphs_values_and_consistent_draws(umami, points):
     assert 0 <= helicities.min() < helicities.max() < len(numbering["helicities"]) == api.helicity_count()
 
 
+def test_the_manuals_umami_example(tmp_path, monkeypatch):
+    pytest.importorskip("madspace")
+    monkeypatch.chdir(tmp_path)
+    assert export("g g > t t~", "--target", "umami", "-o", "gg_tt").returncode == 0
+    manual, names = (DATA.parents[1] / "docs/umami.md").read_text(), {}
+    exec(manual.split("```python")[1].split("```")[0], names)
+    np.testing.assert_allclose(names["values"], [1.17665034], rtol=1e-8)
+
+
 def test_umami_parameters_offsets_and_statuses(umami, points):
     library, handle, size = (
         ctypes.CDLL(str(umami / "libampforge_umami.so")),

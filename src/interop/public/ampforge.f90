@@ -1,5 +1,5 @@
 ! Tree-level matrix elements for Fortran 2008: ampforge.h with arrays whose shapes are checked.
-! docs/library.md is its manual. Each function returns AMPFORGE_OK, or else ampforge_error() says why not.
+! docs/fortran.md is its manual. Each function returns AMPFORGE_OK, or else ampforge_error() says why not.
 module ampforge
   use, intrinsic :: iso_c_binding
   implicit none

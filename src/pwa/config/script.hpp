@@ -2,6 +2,7 @@
 
 #include <climits>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,11 +21,15 @@ class Warnings {
   std::vector<std::string> messages_;
 };
 
+struct Events;
+
 /// One statement of a configuration.
 struct Line {
   std::string place;  ///< FILE:LINE
   std::string keyword;
   std::vector<std::string> arguments;
+  /// In place of a reader, for a sample that a program holds: it hands over the events in blocks.
+  std::function<void(const std::function<void(const Events&)>&)> stream;
 
   /// Throws an InputError that names the place and the keyword.
   [[noreturn]] void fail(const std::string& cause) const;

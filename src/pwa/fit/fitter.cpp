@@ -125,11 +125,19 @@ std::vector<double> Fitter::random_start(std::uint64_t seed, std::uint64_t index
 
 Results Fitter::bootstrap(const std::vector<double>& start, std::uint64_t seed, std::uint64_t index) const {
   sampling::RandomStream random(seed, replicas, index);
-  for (ReactionLikelihood& part : likelihood_.reactions())
-    part.resample(1 + static_cast<std::uint32_t>(random().literal() * 4e9));
-  Results results(likelihood_, fit(start));
-  for (ReactionLikelihood& part : likelihood_.reactions()) part.resample(0);
-  return results;
+  const auto restore = [&] {
+    for (ReactionLikelihood& part : likelihood_.reactions()) part.resample(0);
+  };
+  try {
+    for (ReactionLikelihood& part : likelihood_.reactions())
+      part.resample(1 + static_cast<std::uint32_t>(random().literal() * 4e9));
+    Results results(likelihood_, fit(start));
+    restore();
+    return results;
+  } catch (...) {
+    restore();
+    throw;
+  }
 }
 
 std::vector<std::array<double, 2>> Fitter::profile_errors(const Minimum& minimum) const {

@@ -170,6 +170,7 @@ Likelihood::Likelihood(const Model& model, backend::Target target, std::optional
 }
 
 Derivatives Likelihood::at(std::span<const double> values, bool with_hessian) {
+  poll();
   Derivatives total = penalty_.at(values, with_hessian);
   for (ReactionLikelihood& reaction : reactions_) add_scaled(total, 1, reaction.at(values, with_hessian));
   return total;

@@ -61,6 +61,9 @@ class Likelihood {
   [[nodiscard]] std::vector<double> varying_values(std::span<const double> all) const;
   [[nodiscard]] std::vector<double> all_values(std::span<const double> values) const;
 
+  /// Called before each evaluation. It may throw to stop a fit.
+  std::function<void()> poll = [] {};
+
  private:
   const Model& model_;
   std::vector<std::size_t> varying_;

@@ -249,6 +249,15 @@ class Generator {
 
 }  // namespace
 
+Target choose_target(std::string_view device, const Reaction& reaction, const Generation& generation) {
+  // Some tens of trials for each event, and some hundred operations for each amplitude and ordering.
+  double terms = 0;
+  for (const Amplitude& amplitude : reaction.amplitudes)
+    terms += static_cast<double>(amplitude.orderings.size());
+  const double per_event = generation.is_flat || generation.is_weighted ? 0 : 30 * 100 * terms;
+  return backend::choose_target(device, per_event * static_cast<double>(generation.events));
+}
+
 GenerationSummary generate(const Model& model, const Reaction& reaction, const Production& production,
                            const Generation& generation, const EventUser& use) {
   const auto start = std::chrono::steady_clock::now();

@@ -20,6 +20,10 @@ struct Generation {
   std::function<void(double)> progress = [](double) {};
 };
 
+/// The target for a `--device` value, by the size of the work.
+[[nodiscard]] backend::Target choose_target(std::string_view device, const Reaction& reaction,
+                                            const Generation& generation);
+
 struct GenerationSummary {
   std::uint64_t trials = 0;
   double setup_seconds = 0;

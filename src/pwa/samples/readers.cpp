@@ -215,6 +215,7 @@ std::vector<std::size_t> bootstrap_positions(std::size_t count, std::uint32_t se
 }
 
 void read_sample(const Line& reader, std::size_t particles, const EventUser& use) {
+  if (reader.stream) return reader.stream(use);
   static const std::map<std::string, void (*)(const Line&, std::size_t, const EventUser&)> readers{
       {"ROOTDataReader", read_plain},
       {"ROOTDataReaderWithTCut", read_with_t_cut},

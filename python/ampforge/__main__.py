@@ -1,0 +1,3 @@
+from _ampforge_command import main
+
+main()

@@ -1,0 +1,1 @@
+"""The compiled module. Its functions are private, and change without notice."""
