@@ -21,7 +21,6 @@ dependencies:
   - zlib
   - openmpi
   - fmt >=9,<11
-  - libdeflate
   - liblzma-devel
   - lz4-c
   - nlopt

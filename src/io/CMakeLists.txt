@@ -1,4 +1,4 @@
-pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate libisal liblz4 liblzma libzstd libxxhash zlib)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libisal liblz4 liblzma libzstd libxxhash zlib)
 find_path(AMPFORGE_HEPMC3_INCLUDE HepMC3/GenEvent.h REQUIRED)
 find_library(AMPFORGE_HEPMC3 HepMC3 REQUIRED)
 ampforge_folder(io USES device LINKS PkgConfig::codecs ${AMPFORGE_HEPMC3})

@@ -1,14 +1,13 @@
 #include "io/root/compression.hpp"
 
-#include <libdeflate.h>
 #include <lz4.h>
 #include <lzma.h>
 #include <xxhash.h>
 #include <zstd.h>
 
-#include <memory>
 #include <span>
 
+#include "io/gzip.hpp"
 #include "io/root/bytes.hpp"
 
 namespace ampforge::io::root {
@@ -29,12 +28,7 @@ void append_block_size(std::string& bytes, std::size_t size) {
 }
 
 bool unpack(std::string_view codec, std::string_view packed, std::span<char> plain) {
-  if (codec == "ZL") {
-    const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> state(
-        libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-    return libdeflate_zlib_decompress(state.get(), packed.data(), packed.size(), plain.data(), plain.size(),
-                                      nullptr) == LIBDEFLATE_SUCCESS;
-  }
+  if (codec == "ZL") return zlib_unpack(packed, plain);
   if (codec == "XZ") {
     std::uint64_t memory_limit = std::uint64_t{1} << 30U;
     std::size_t read = 0;
@@ -76,16 +70,11 @@ std::string decompress(std::string_view blocks, std::size_t size) {
 }
 
 std::string compress(std::string_view bytes) {
-  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> state(
-      libdeflate_alloc_compressor(compression_setting % 100), libdeflate_free_compressor);
   std::string blocks;
-  std::string packed;
   for (std::size_t start = 0; start < bytes.size(); start += largest_block) {
     const std::string_view plain = bytes.substr(start, largest_block);
-    packed.resize(plain.size());
-    packed.resize(
-        libdeflate_zlib_compress(state.get(), plain.data(), plain.size(), packed.data(), packed.size()));
-    if (packed.empty() || packed.size() + block_header_bytes >= plain.size()) return std::string(bytes);
+    const std::string packed = zlib_pack(plain);
+    if (packed.size() + block_header_bytes >= plain.size()) return std::string(bytes);
     blocks += "ZL\x08";
     append_block_size(blocks, packed.size());
     append_block_size(blocks, plain.size());
