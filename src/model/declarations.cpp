@@ -4,11 +4,12 @@
 #include <array>
 #include <cmath>
 #include <optional>
+#include <set>
 #include <unordered_map>
 
 #include "model/formula.hpp"
 
-// Expressions are trees of bounded depth, and each of a fixed set of modules is imported once.
+// Expressions are trees of bounded depth, and so is the chain of imports.
 // NOLINTBEGIN(misc-no-recursion)
 namespace ampforge::model {
 namespace {
@@ -19,10 +20,15 @@ using Names = std::unordered_map<std::string, Value>;
 /// Text that joining and naming strings may add to what the files hold.
 constexpr std::size_t max_copied_characters = std::size_t{64} << 20U;
 
+constexpr int max_import_depth = 16;
+
 constexpr std::array required_modules{"parameters", "particles", "couplings", "lorentz", "vertices"};
 constexpr std::array optional_modules{"configuration", "function_library", "coupling_orders", "running"};
 /// Read only if another file uses them.
 constexpr std::array auxiliary_modules{"form_factors", "propagators"};
+/// They hold programs, or what matters only in loops and in MadGraph's own widths.
+constexpr std::array unread_modules{"object_library", "write_param_card", "build_restrict", "decays",
+                                    "CT_couplings",   "CT_parameters",    "CT_vertices"};
 
 /// The UFO's classes, with their fields in the order of positional arguments.
 const std::map<std::string, std::vector<std::string>>& constructors() {
@@ -59,9 +65,13 @@ struct Library {
   std::deque<Declaration> declarations;
   std::map<std::string, Names> modules;
   std::size_t copied_characters = 0;
+  std::map<std::string, bool> additions;
+  int open_modules = 0;
 
   /// Null for a module that holds nothing needed at tree level.
   const Names* import(const std::string& module);
+  /// Whether this is a further file of the model's own that declares objects, as hand-made models have.
+  bool is_addition(const std::string& module);
 };
 
 class ModuleReader {
@@ -128,7 +138,10 @@ class ModuleReader {
       import_modules(parser);
     } else if (parser.accept("from")) {
       import_from(parser);
-    } else if (const Expression target = parser.expression(); !parser.accept("=")) {
+    } else if (const Expression target = parser.expression(); parser.accept("+=")) {
+      if (target.kind != Kind::name) throw InputError("'+=' needs a name before it");
+      names_[target.text] = value({Kind::sum, "++", {}, {target, parser.expression()}});
+    } else if (!parser.accept("=")) {
       value(target);
     } else if (target.kind == Kind::name) {
       names_[target.text] = value(parser.expression());
@@ -158,6 +171,7 @@ class ModuleReader {
     bool reached_import = false;
     do {
       const std::string module = module_name(parser, reached_import);
+      if (library_.is_addition(module)) library_.import(module);
       names_[parser.accept("as") ? parser.name() : module] = {Import{module}};
     } while (parser.accept(","));
   }
@@ -175,6 +189,7 @@ class ModuleReader {
     while (!parser.accept(")")) {
       const std::string name = parser.name();
       const bool is_known = source != nullptr && source->contains(name);
+      if (source == nullptr && library_.is_addition(name)) library_.import(name);
       names_[parser.accept("as") ? parser.name() : name] = is_known ? source->at(name) : Value{Import{name}};
       if (!parser.accept(",")) break;
     }
@@ -260,6 +275,7 @@ class ModuleReader {
       return replaced(value(callee.operands[0]).text(), value(node.operands[1]).text(),
                       value(node.operands[2]).text());
     }
+    if (callee.kind == Kind::attribute && is_among(callee.text, {"%", "format"})) return formatted(node);
     const auto constructor = constructors().find(callee.text);
     if (constructor == constructors().end()) return arithmetic(node);
     Declaration declaration{callee.text};
@@ -286,6 +302,35 @@ class ModuleReader {
     return {result.append(text)};
   }
 
+  /// `text % (a, b)` with `%s` and `%d`, or `text.format(a, b)` with `{}` and `{0}`.
+  Value formatted(const Expression& node) {
+    const bool is_percent = node.operands[0].text == "%";
+    std::vector<Value> arguments;
+    for (const Expression& operand : std::span(node.operands).subspan(1))
+      std::ranges::copy(value(operand).items(), std::back_inserter(arguments));
+    const std::string pattern = value(node.operands[0].operands[0]).text();
+    std::string result;
+    std::size_t next = 0;
+    for (std::string_view rest = pattern; !rest.empty();) {
+      const std::size_t start = rest.find(is_percent ? '%' : '{');
+      result += rest.substr(0, start);
+      if (start == std::string::npos) break;
+      const std::string_view field = rest.substr(start, is_percent ? 2 : rest.find('}', start) + 1 - start);
+      std::size_t index = arguments.size();
+      if (is_among(field, {"%s", "%d", "%i", "{}"})) index = next++;
+      if (field.size() == 3 && field[1] >= '0' && field[1] <= '9') index = field[1] - '0';
+      if (index >= arguments.size())
+        throw InputError("the field '{:.20}' of a string cannot be filled", field);
+      const auto* number = std::get_if<Number>(&arguments[index].content);
+      const std::string text =
+          number != nullptr ? fmt::format("{}", number->real()) : arguments[index].text();
+      count_copy(text.size());
+      result += text;
+      rest.remove_prefix(start + field.size());
+    }
+    return {result};
+  }
+
   void count_copy(std::size_t characters) {
     library_.copied_characters += characters;
     if (library_.copied_characters > max_copied_characters)
@@ -310,10 +355,46 @@ const Names* Library::import(const std::string& module) {
     const bool is_optional =
         std::ranges::count(optional_modules, module) + std::ranges::count(auxiliary_modules, module) != 0 &&
         files.has(module + ".py");
-    if (!is_optional && std::ranges::count(required_modules, module) == 0) return nullptr;
+    if (!is_optional && std::ranges::count(required_modules, module) == 0 && !is_addition(module))
+      return nullptr;
+    if (++open_modules > max_import_depth) throw InputError("imports nest deeper than {}", max_import_depth);
     ModuleReader(*this, module).read();
+    --open_modules;
   }
   return &modules.at(module);
+}
+
+bool Library::is_addition(const std::string& module) {
+  const auto is_in = [&](const auto& list) { return std::ranges::count(list, module) != 0; };
+  if (is_in(required_modules) || is_in(optional_modules) || is_in(auxiliary_modules) ||
+      is_in(unread_modules) || !files.has(module + ".py")) {
+    return false;
+  }
+  if (additions.contains(module)) return additions[module];
+  const std::string text = files.read(module + ".py");
+  return additions[module] = std::ranges::any_of(constructors(), [&](const auto& constructor) {
+           return text.find(constructor.first + "(") != std::string::npos;
+         });
+}
+
+/// Of `__init__.py`, only the names after `import` and `from` matter.
+void import_additions(Library& library) {
+  const std::string file = "__init__.py";
+  if (!library.files.has(file)) return;
+  const std::string text = library.files.read(file);
+  try {
+    std::set<std::string_view> seen;
+    bool imports = false;
+    for (const Token& token : tokenize(text)) {
+      if (token.kind == TokenKind::end_of_line) imports = false;
+      if (token.kind != TokenKind::name) continue;
+      if (imports && seen.insert(token.text).second && library.is_addition(std::string(token.text)))
+        library.import(std::string(token.text));
+      imports = imports || is_among(token.text, {"import", "from"});
+    }
+  } catch (const SyntaxError& error) {
+    throw InputError("{}:{}: {}", library.files.place(file), error.line, error.what());
+  }
 }
 
 }  // namespace
@@ -354,6 +435,7 @@ std::deque<Declaration> read_declarations(const ModelFiles& files) {
   Library library{files};
   for (const char* module : optional_modules) library.import(module);
   for (const char* module : required_modules) library.import(module);
+  import_additions(library);
   return std::move(library.declarations);
 }
 

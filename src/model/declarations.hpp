@@ -49,8 +49,8 @@ struct Declaration {
 };
 
 /// The objects that a UFO's files declare, in order. The files are read as data: imports, assignments,
-/// literals, arithmetic, `if` and the UFO's constructors are understood, and other statements that could
-/// matter are refused.
+/// literals, arithmetic, string formats, `if` and the UFO's constructors are understood, and other statements
+/// that could matter are refused.
 [[nodiscard]] std::deque<Declaration> read_declarations(const ModelFiles& files);
 
 }  // namespace ampforge::model

@@ -103,7 +103,7 @@ class Evaluator {
 
  private:
   Number variable(const std::string& name) {
-    if (const auto found = locals_.find(name); found != locals_.end()) return found->second;
+    if (!locals_.empty() && locals_.contains(name)) return locals_.at(name);
     if (const auto found = scope_.values.find(name); found != scope_.values.end()) return found->second;
     if (const auto found = scope_.faults.find(name); found != scope_.faults.end()) {
       throw InputError("{}", found->second);

@@ -13,6 +13,7 @@ class Lexer {
   explicit Lexer(std::string_view text) : text_(text) {}
 
   std::vector<Token> run() && {
+    tokens_.reserve(text_.size() / 4 + 16);
     while (at_ < text_.size()) step();
     if (open_brackets_ > 0) throw SyntaxError(bracket_line_, "a bracket is never closed");
     close_line();
@@ -105,7 +106,7 @@ class Lexer {
       throw SyntaxError(line_, fmt::format("'{}' closes no bracket", c));
     }
     const bool is_pair =
-        c == '*' ? peek(1) == '*' : peek(1) == '=' && (c == '=' || c == '!' || c == '<' || c == '>');
+        c == '*' ? peek(1) == '*' : peek(1) == '=' && std::string_view("=!<>+").find(c) != std::string::npos;
     emit(TokenKind::symbol, is_pair ? 2 : 1);
   }
 
@@ -121,5 +122,19 @@ class Lexer {
 }  // namespace
 
 std::vector<Token> tokenize(std::string_view text) { return Lexer(text).run(); }
+
+std::string replace_tokens(const std::string& formula,
+                           const std::function<std::string(const Token&)>& replacement) try {
+  std::string result;
+  const char* copied = formula.data();
+  for (const Token& token : tokenize(formula)) {
+    if (token.kind != TokenKind::name && token.kind != TokenKind::number) continue;
+    result.append(copied, token.text.data()).append(replacement(token));
+    copied = token.text.data() + token.text.size();
+  }
+  return result.append(copied, formula.data() + formula.size());
+} catch (const SyntaxError&) {
+  return formula;
+}
 
 }  // namespace ampforge::model

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,5 +28,10 @@ struct Token {
 
 /// Python's tokens. Each logical line that holds any is closed by `end_of_line`.
 [[nodiscard]] std::vector<Token> tokenize(std::string_view text);
+
+/// The formula with each name and number as `replacement` gives it. One that cannot be split into tokens is
+/// left alone, to be refused where it is needed.
+[[nodiscard]] std::string replace_tokens(const std::string& formula,
+                                         const std::function<std::string(const Token&)>& replacement);
 
 }  // namespace ampforge::model

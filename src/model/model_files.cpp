@@ -84,6 +84,15 @@ std::optional<ModelChoice> choose(const std::string& name) {
   return std::nullopt;
 }
 
+std::string full_name(const ModelFiles& files) {
+  return files.folder.empty() ? files.name
+                              : (absolute(files.folder) / "").lexically_normal().parent_path().string();
+}
+
+std::string suffix(const ModelChoice& choice) {
+  return choice.restriction == choice.files.default_restriction() ? "" : "-" + choice.restriction;
+}
+
 [[noreturn]] void refuse_unknown_model(const std::string& name) {
   std::error_code ignored;
   if (fs::is_directory(name, ignored)) throw InputError("{} is no UFO model: it has no particles.py", name);
@@ -145,10 +154,35 @@ std::string ModelFiles::default_restriction() const {
   return has("restrict_default.dat") ? "default" : "full";
 }
 
+std::string ModelChoice::location() const {
+  std::string text = full_name(files) + suffix(*this);
+  for (const ModelFiles& add_on : add_ons) text += "+" + full_name(add_on);
+  return text;
+}
+
+std::string ModelChoice::name() const {
+  std::string text = files.name + suffix(*this);
+  for (const ModelFiles& add_on : add_ons) text += "+" + add_on.name;
+  return text;
+}
+
 ModelChoice find_model(std::string_view name) {
-  const std::string whole(name);
-  if (const std::optional<ModelChoice> choice = choose(whole)) return *choice;
-  refuse_unknown_model(whole);
+  // A folder's name may hold a plus too, so the shortest start that names a model is taken.
+  std::optional<ModelChoice> choice;
+  std::size_t start = 0;
+  for (std::size_t end = 0; end != std::string_view::npos;) {
+    end = name.find('+', end + 1);
+    const std::string part(name.substr(start, end - start));
+    if (!choice) {
+      choice = choose(part);
+      if (choice) start = end + 1;
+    } else if (const std::optional<ModelFiles> files = locate(part)) {
+      choice->add_ons.push_back(*files);
+      start = end + 1;
+    }
+  }
+  if (!choice || start != 0) refuse_unknown_model(std::string(name.substr(start)));
+  return *choice;
 }
 
 }  // namespace ampforge::model

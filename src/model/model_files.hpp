@@ -38,9 +38,15 @@ struct ModelFiles {
 struct ModelChoice {
   ModelFiles files;
   std::string restriction;  ///< One of ModelFiles::restrictions.
+  std::vector<ModelFiles> add_ons;
+
+  /// A name for it that holds in any working directory.
+  [[nodiscard]] std::string location() const;
+  /// Without folders, and without the restriction if that is the default.
+  [[nodiscard]] std::string name() const;
 };
 
-/// Resolves NAME[-RESTRICTION] or DIR[-RESTRICTION].
+/// Resolves NAME[-RESTRICTION] or DIR[-RESTRICTION], and any +NAME or +DIR after it.
 [[nodiscard]] ModelChoice find_model(std::string_view name);
 
 }  // namespace ampforge::model

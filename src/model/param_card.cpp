@@ -171,11 +171,7 @@ ParamCard::ParamCard(std::string_view model_name, const ModelOptions& options)
     : source_(std::make_shared<const RestrictedModel>(read_restricted_model(model_name, options))),
       inputs_(shared(source_->defaults)) {}
 
-std::string ParamCard::location() const {
-  const auto& [files, restriction] = source_->choice;
-  if (files.folder.empty()) return source_->name;
-  return (absolute(files.folder) / "").lexically_normal().parent_path().parent_path() / source_->name;
-}
+std::string ParamCard::location() const { return source_->choice.location(); }
 
 void ParamCard::read(std::string_view text, std::string place) {
   Card card = parse_card(text, std::move(place));

@@ -31,10 +31,11 @@ void read_values(std::vector<Input>& inputs, const Card& card) {
 
 /// Fixes zeros and ones, and ties together the entries of one block that are equal or opposite, widths
 /// excepted.
-void fix_and_tie(std::vector<Input>& inputs) {
+void fix_and_tie(const Ufo& ufo, std::vector<Input>& inputs) {
   std::map<std::pair<std::string, double>, int> first_with_size;
   for (Input& input : inputs) {
     if (!input.open.empty() || input.source != &input - inputs.data()) continue;
+    if (ufo.parameters[input.parameter].is_added) continue;
     const bool has_unit = input.key.block == "mass" || input.key.block == "decay";
     if (input.value == 1 && has_unit) continue;
     if (input.value == 0 || input.value == 1) {
@@ -78,7 +79,7 @@ std::vector<Input> restricted_inputs(const Ufo& ufo, const ModelFiles& files,
   if (restriction != "full") {
     const std::string file = "restrict_" + restriction + ".dat";
     read_values(inputs, parse_card(files.read(file), files.place(file)));
-    fix_and_tie(inputs);
+    fix_and_tie(ufo, inputs);
   }
   for (Input& input : inputs) input.restriction_value = input.value;
   round_as_written(inputs);
@@ -87,9 +88,10 @@ std::vector<Input> restricted_inputs(const Ufo& ufo, const ModelFiles& files,
 
 RestrictedModel read_restricted_model(std::string_view name, const ModelOptions& options) {
   RestrictedModel model{.choice = find_model(name), .options = options};
-  const auto& [files, restriction] = model.choice;
-  model.name = files.name + (restriction == files.default_restriction() ? "" : "-" + restriction);
+  const auto& [files, restriction, add_ons] = model.choice;
+  model.name = model.choice.name();
   model.ufo = read_ufo(files);
+  for (const ModelFiles& add_on : add_ons) add_model(model.ufo, add_on);
   if (!options.keeps_particle_names) apply_standard_names(model.ufo.particles);
   model.inputs = restricted_inputs(model.ufo, files, restriction);
   if (options.complex_mass_scheme) {

@@ -14,6 +14,7 @@ using Kind = Expression::Kind;
 
 Expression wrap(Kind kind, std::string text, Expression operand) {
   Expression parent{kind, std::move(text)};
+  parent.operands.reserve(kind == Kind::attribute || kind == Kind::keyword ? 1 : 3);
   parent.operands.push_back(std::move(operand));
   return parent;
 }
@@ -71,6 +72,12 @@ std::string Parser::name() {
 }
 
 Expression Parser::expression() {
+  // Most are one word or number before a comma, `=` or closing bracket, which need none of the rules between.
+  if (!at_end() && tokens_.front().kind != TokenKind::symbol && tokens_[1].kind == TokenKind::symbol &&
+      tokens_[1].text.size() == 1 &&
+      std::string_view(",=)]}:").find(tokens_[1].text[0]) != std::string::npos) {
+    return atom();
+  }
   descend();
   Expression result = connective("or", &Parser::conjunction);
   if (accept("if")) {
@@ -124,7 +131,14 @@ Expression Parser::chain(Kind kind, std::string_view direct, std::string_view in
   }
 }
 
-Expression Parser::product() { return chain(Kind::product, "*", "/", &Parser::signed_power); }
+/// `a % b`, which formats strings, becomes a call of the attribute "%".
+Expression Parser::product() {
+  Expression result = chain(Kind::product, "*", "/", &Parser::signed_power);
+  if (!accept("%")) return result;
+  result = wrap(Kind::call, "", wrap(Kind::attribute, "%", std::move(result)));
+  result.operands.push_back(signed_power());
+  return result;
+}
 
 Expression Parser::signed_power() {
   const int outer_depth = depth_;

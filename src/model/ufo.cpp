@@ -24,6 +24,16 @@ std::string formula_of(const Value& value) {
   return number == nullptr ? value.text() : fmt::format("complex({},{})", number->real(), number->imag());
 }
 
+/// MadGraph computes with seven digits of each number in a formula. Only parameters follow it, since
+/// couplings such as 0.3333333333333333*ee must cancel against others.
+std::string with_seven_digits(const std::string& formula) {
+  return replace_tokens(formula, [](const Token& token) {
+    const bool is_long = token.kind == TokenKind::number && token.text.size() > 7;
+    const std::optional<double> number = is_long ? parse_number(token.text) : std::nullopt;
+    return number ? fmt::format("{:.6e}", *number) : std::string(token.text);
+  });
+}
+
 int integer_or(const Declaration& declaration, std::string_view field, int fallback) {
   const Value* value = declaration.find(field);
   return value == nullptr ? fallback : value->integer();
@@ -109,6 +119,8 @@ class UfoBuilder {
       if (value.imag() != 0) throw InputError("the external parameter {} must be real", parameter.name);
       parameter.default_value = value.real();
       if (const Value* scale = declaration.find("scale")) parameter.scale = scale->number().real();
+    } else {
+      parameter.formula = with_seven_digits(parameter.formula);
     }
     append(ufo_.parameters, std::move(parameter), declaration);
   }

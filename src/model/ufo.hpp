@@ -18,7 +18,8 @@ struct UfoParameter {
   double default_value = 0;    ///< With a key.
   std::string formula;         ///< Without a key.
   bool is_real = true;
-  double scale = 0;  ///< [GeV] The default Q of its block, or 0.
+  double scale = 0;       ///< [GeV] The default Q of its block, or 0.
+  bool is_added = false;  ///< It comes from an added model, which no restriction knows.
 };
 
 struct UfoCoupling {
@@ -71,6 +72,10 @@ struct Ufo {
 };
 
 [[nodiscard]] Ufo read_ufo(const ModelFiles& files);
+
+/// MadGraph's `add model`. Particles with one PDG code are the same, and so are entries with one place in the
+/// card.
+void add_model(Ufo& base, const ModelFiles& add_on);
 
 /// Rewrites the model as MadGraph does for the complex-mass scheme. `values` are its parameters under the
 /// restriction.

@@ -62,6 +62,8 @@ bool ProcessSetup::accept(const Command& command) {
   const std::string verb = command.keyword();
   if (verb == "import" && names_model(context_->plan, command)) {
     import_model(command);
+  } else if (verb == "add" && command.keyword(1) == "model") {
+    add_model(command);
   } else if (verb == "define") {
     const model::Model& current = model().defaults;
     labels_.value().define(current, command.after(1));
@@ -105,6 +107,17 @@ void ProcessSetup::import_model(const Command& command) {
   use_model(expand_path(words[0]).string(), own_names);
   history_.push_back(
       fmt::format("import model {}{}", as_word(model_->card.location()), own_names ? " -modelname" : ""));
+}
+
+void ProcessSetup::add_model(const Command& command) {
+  std::vector<std::string> words = command.words();
+  std::erase(words, "--recreate");
+  std::erase(words, "--keep_decay");
+  if (words.size() != 3)
+    throw InputError(
+        "write 'add model NAME' or 'add model FOLDER'; particles are identified by their PDG codes");
+  const std::string both = fmt::format("{}+{}", model().card.location(), expand_path(words[2]).string());
+  import_model({fmt::format("import model {}{}", as_word(both), own_names_ ? " -modelname" : "")});
 }
 
 void ProcessSetup::use_model(std::string_view name, bool own_names) {

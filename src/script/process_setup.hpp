@@ -37,6 +37,7 @@ class ProcessSetup {
 
  private:
   void import_model(const Command& command);
+  void add_model(const Command& command);
   void use_model(std::string_view name, bool own_names);
   void add_process(const Command& command, bool is_first);
   void set_option(const Command& command);

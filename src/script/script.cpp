@@ -209,7 +209,8 @@ class Interpreter {
     }
     if (verb == "add" || verb == "customize_model") {
       throw InputError(
-          "'{:.60}' is not supported; write 'add process ...', or import one UFO model with a restriction",
+          "'{:.60}' is not supported; write 'add process ...' or 'add model ...', or import a model with a "
+          "restriction",
           command.text);
     }
     if (is_answer(command)) throw InputError("'{:.60}' can stand only {}", command.text, in_launch);

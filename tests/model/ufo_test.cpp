@@ -65,6 +65,15 @@ TEST_F(ToyUfo, DefaultsHaveTheSevenDigitsOfACardAndUnitMassesStayFree) {
   EXPECT_EQ(mass(card.model(), "t1"), 300.123456789);
 }
 
+TEST_F(ToyUfo, NumbersHaveSevenDigitsInParametersAndAllInCouplings) {
+  add("parameters.py", "third = Parameter('third', 'internal', 'real', '2*0.3333333333333333 + 1')\n");
+  add_vertex("parameter", "third");
+  add_vertex("coupling", "0.3333333333333333");
+  const Model toy = load();
+  EXPECT_EQ(coupling(toy, "parameter").factor, 2 * 0.3333333 + 1);
+  EXPECT_EQ(coupling(toy, "coupling").factor, 1.0 / 3);
+}
+
 TEST_F(ToyUfo, AStaleTiedEntryFollowsItsSource) {
   add("restrict_default.dat", "Block toy\n 1 1 3\n 1 2 -3\n");
   std::string card = load().param_card;
@@ -183,6 +192,49 @@ TEST_F(ToyUfo, IsFoundOnTheModelPath) {
 TEST_F(ToyUfo, CodeIsRefusedWithItsPlace) {
   add("lorentz.py", "for i in range(3):\n  pass\n");
   EXPECT_THAT(load_refusal(), AllOf(HasSubstr("lorentz.py:2:"), HasSubstr("never run")));
+}
+
+TEST_F(ToyUfo, CountersAndStringFormatsAreWorkedOut) {
+  add("parameters.py", R"ufo(code = 1; code += 1
+a = Parameter('a%d' % code, 'external', 'real', 0.25, '', 'MORE', [code]); code+=1
+b = Parameter('b', 'internal', 'real', '%s*%s' % (a.name, code) + '+{1}/{0}'.format(4, 'a2'))
+)ufo");
+  add_vertex("formatted", "b");
+  EXPECT_EQ(coupling(load(), "formatted").factor, 0.25 * 3 + 0.25 / 4);
+  add("parameters.py", "c = '%5.2f' % 1\n");
+  EXPECT_THAT(load_refusal(), HasSubstr("the field '%5'"));
+}
+
+TEST_F(ToyUfo, FurtherFilesCountIfTheyAreImported) {
+  for (const std::string name : {"by_package", "by_vertices", "unused"}) {
+    add(name + ".py", "import particles as P, couplings as C, lorentz as L\nV = Vertex('" + name +
+                          "', [P.X, P.X, P.X], ['1'], [L.SST], {(0,0): C.first})\n");
+  }
+  add("helper.py", "while True: pass\n");
+  add("__init__.py", "import vertices, helper\ntry:\n  from . import by_package\nexcept: pass  # unused\n");
+  add("vertices.py", "from by_vertices import *\n");
+  const Model toy = load();
+  EXPECT_TRUE(has_vertex(toy, "by_package"));
+  EXPECT_TRUE(has_vertex(toy, "by_vertices"));
+  EXPECT_FALSE(has_vertex(toy, "unused"));
+}
+
+TEST_F(ToyUfo, CanBeAddedToAnotherModel) {
+  add("parameters.py", R"ufo(top = Parameter('top', 'external', 'real', 1., '', 'MASS', [6])
+MZ = Parameter('MZ', 'external', 'real', 1., '', 'Toy', [2])
+)ufo");
+  add_vertex("shared", "top + MZ");
+  ParamCard card("sm-no_b_mass+" + folder());
+  card.set("toy 2", "4");
+  const Model both = card.model();
+  EXPECT_EQ(both.name, "sm-no_b_mass+toy-model");
+  EXPECT_EQ(mass(both, "z"), 91.188);
+  EXPECT_EQ(mass(both, "b"), 0);
+  EXPECT_EQ(both.particles.at(particle(both, "t1").anti).name, "t1~");
+  EXPECT_EQ(coupling(both, "shared").factor, 173.0 + 4);
+  EXPECT_EQ(ParamCard(card.location()).model().name, both.name);
+  EXPECT_THAT(refusal([&] { return load_model(folder() + "+" + folder()); }), HasSubstr("count twice"));
+  EXPECT_THAT(refusal([] { return load_model("sm+nothing"); }), HasSubstr("unknown model 'nothing'"));
 }
 
 TEST_F(ToyUfo, CallsAreNeverRun) {
