@@ -94,13 +94,14 @@ def evaluate(folder: Path, incoming: int, source: random.Random) -> dict[str, An
 
 
 class MadGraph:
-    def __init__(self, path: str, model: str) -> None:
+    def __init__(self, path: str, model: str, complex_masses: bool) -> None:
         sys.path.insert(0, path)
         self.shell = importlib.import_module("madgraph.interface.master_interface").MasterCmd()
         self.shell.no_notification()
         logging.disable(logging.CRITICAL)
         self.shell.options["auto_convert_model"] = True
-        self.run("set zerowidth_tchannel False", f"import model {model}")
+        self.run("set zerowidth_tchannel False", *["set complex_mass_scheme True"] * complex_masses)
+        self.run(f"import model {model}")
         self.model = self.shell._curr_model
 
     def run(self, *lines: str) -> None:
@@ -204,9 +205,11 @@ class MadGraph:
 
 def main() -> None:
     job = json.load(sys.stdin)
-    madgraph = MadGraph(job["madgraph"], job["model"])
+    madgraph = MadGraph(job["madgraph"], job["model"], job["complex_mass_scheme"])
     for batch in job["batches"]:
-        texts = batch.get("processes") or madgraph.draw(madgraph.drawer(batch["seed"], job["focus"]), batch["count"])
+        texts = batch.get("processes") or madgraph.draw(
+            madgraph.drawer(batch["seed"], job["focus"]), batch["count"]
+        )
         partial = Path(batch["path"] + ".partial")
         partial.write_text(json.dumps(madgraph.answer(texts)))
         partial.rename(batch["path"])

@@ -26,14 +26,19 @@ TOLERANCE = 1e-9
 def parse_arguments() -> argparse.Namespace:
     cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "ampforge-sweep"
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--madgraph", type=Path, required=True, help="MadGraph's folder, which holds bin/mg5_aMC")
+    parser.add_argument(
+        "--madgraph", type=Path, required=True, help="MadGraph's folder, which holds bin/mg5_aMC"
+    )
     parser.add_argument("--python", default=sys.executable, help="the Python that runs MadGraph")
     parser.add_argument("--ampforge", type=Path, default=Path(__file__).parents[1] / "build/bin/ampforge")
     parser.add_argument("--model", default="sm", help="NAME or DIR, with any -RESTRICTION")
+    parser.add_argument("--complex-mass-scheme", action="store_true")
     parser.add_argument("--count", type=int, default=2 * BATCH, help="how many processes to draw")
     parser.add_argument("--seed", default="1")
     parser.add_argument("--focus", type=int, nargs="+", default=[], help="PDG codes, one of which each holds")
-    parser.add_argument("--processes", type=Path, help="a file of processes, one a line, in place of random ones")
+    parser.add_argument(
+        "--processes", type=Path, help="a file of processes, one a line, in place of random ones"
+    )
     parser.add_argument("--cache", type=Path, default=cache)
     parser.add_argument("--fetch-only", action="store_true", help="only fill the cache")
     return parser.parse_args()
@@ -58,14 +63,20 @@ def madgraph_answers(arguments: argparse.Namespace) -> list[dict[str, Any]]:
         lines = [line for line in arguments.processes.read_text().splitlines() if line.strip()]
         batches = [{"processes": lines[first : first + BATCH]} for first in range(0, len(lines), BATCH)]
     arguments.cache.mkdir(parents=True, exist_ok=True)
-    name = Path(arguments.model).name
+    name = Path(arguments.model).name + "-complex" * arguments.complex_mass_scheme
     for batch in batches:
         digest = hashlib.sha256(json.dumps([batch, arguments.focus]).encode()).hexdigest()[:12]
         batch["path"] = str(arguments.cache.resolve() / f"{name}-{digest}.json")
 
     if missing := [batch for batch in batches if not Path(batch["path"]).exists()]:
         job = {"madgraph": str(arguments.madgraph.resolve()), "focus": arguments.focus, "batches": missing}
-        command = [arguments.python, "-O", "-B", str(Path(__file__).resolve().with_name("madgraph_answers.py"))]
+        job["complex_mass_scheme"] = arguments.complex_mass_scheme
+        command = [
+            arguments.python,
+            "-O",
+            "-B",
+            str(Path(__file__).resolve().with_name("madgraph_answers.py")),
+        ]
         with tempfile.TemporaryDirectory() as scratch:
             job["model"] = private_model(arguments.model, Path(scratch))
             subprocess.run(command, input=json.dumps(job), text=True, cwd=scratch, check=True)
@@ -83,6 +94,7 @@ class Comparison:
         self.report = scratch / "report.json"
         self.program = str(arguments.ampforge)
         self.options = ["--model", arguments.model, "--json", str(self.report)]
+        self.options += ["--complex-mass-scheme"] * arguments.complex_mass_scheme
         if "card" in answer:
             (scratch / "param_card.dat").write_text(answer["card"])
             self.options += ["--param-card", str(scratch / "param_card.dat")]
@@ -100,10 +112,13 @@ class Comparison:
         if "error" in ours:
             return None if not theirs and "no diagrams" in ours["error"] else str(ours["error"])
         wanted, found = (
-            Counter((content(one), one["diagrams"]) for one in side) for side in (theirs, ours["subprocesses"])
+            Counter((content(one), one["diagrams"]) for one in side)
+            for side in (theirs, ours["subprocesses"])
         )
         if wanted != found:
-            return f"only MadGraph has {list(wanted - found)[:4]}; only ampforge has {list(found - wanted)[:4]}"
+            return (
+                f"only MadGraph has {list(wanted - found)[:4]}; only ampforge has {list(found - wanted)[:4]}"
+            )
         # `me` adds up the subprocesses that have the same particles.
         alike = Counter(content(one) for one in theirs)
         faults = (self.value_fault(one) for one in theirs if one.get("points") and alike[content(one)] == 1)

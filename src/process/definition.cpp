@@ -244,10 +244,22 @@ class ChainParser {
     return definition;
   }
 
+  /// Parentheses around a single decay mean nothing, so its orders and selections may follow them.
+  void drop_plain_parentheses() {
+    const auto open = words_.begin() + static_cast<std::ptrdiff_t>(next_);
+    if (*open != "(") return;
+    const auto close = std::find_if(open + 1, words_.end(),
+                                    [](const std::string& word) { return word.find_first_of(",()") == 0; });
+    if (close == words_.end() || *close != ")") return;
+    words_.erase(close);
+    ++next_;
+  }
+
   Definition chain(int depth) {
     if (depth > deepest_decay) throw InputError("its decays nest more than {} deep", deepest_decay);
     Definition definition = stage();
     while (take(",") && next_ < words_.size()) {
+      drop_plain_parentheses();
       const bool nested = take("(");
       const Definition& decay = definition.decays.emplace_back(nested ? chain(depth + 1) : stage());
       if (!decay.polarisations[0].empty())

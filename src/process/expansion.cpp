@@ -56,7 +56,8 @@ Selection bounded_selection(const model::Model& model, const Definition& definit
   selection.limits.insert(selection.limits.end(), overall.begin(), overall.end());
   for (int order = 0; order < std::ssize(model.orders); ++order) {
     const int limit = model.orders[order].expansion_order;
-    if (limit > 0 && limit < unlimited) selection.limits.push_back({order, INT_MIN, limit});
+    const bool is_lifted = std::ranges::count(definition.selection.limits, OrderLimit{order}) > 0;
+    if (limit > 0 && limit < unlimited && !is_lifted) selection.limits.push_back({order, INT_MIN, limit});
   }
   return selection;
 }

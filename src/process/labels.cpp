@@ -119,7 +119,12 @@ Alternatives Labels::resolve_word(const model::Model& model, const std::string& 
   std::vector<std::string> names;
   for (const model::Particle& particle : model.particles) names.push_back(particle.name);
   for (const auto& entry : entries_) names.push_back(entry.first);
-  throw InputError("the model {} has no particle '{}'{}", model.name, word, suggestion(word, names));
+  std::string hint = suggestion(word, names);
+  for (const std::string& first : names) {
+    if (word.starts_with(first) && std::ranges::count(names, word.substr(first.size())) > 0)
+      hint = fmt::format(" (did you mean '{} {}'?)", first, word.substr(first.size()));
+  }
+  throw InputError("the model {} has no particle '{}'{}", model.name, word, hint);
 }
 
 std::string Labels::describe(const model::Model& model, const std::string& label) const {

@@ -92,10 +92,9 @@ void OrderConditions::apply(Selection& selection, int unset) const {
       selection.limits.push_back({order, INT_MIN, condition.value});
   }
   if (negative > 1) throw InputError("only one coupling order can be negative");
-  // As in MadGraph, a negative bound on the amplitude's own order limits nothing.
-  for (const auto& [order, value] : highest) {
-    if (value >= 0) selection.limits.push_back({order, INT_MIN, value});
-  }
+  // As in MadGraph, a negative bound on the amplitude's own order lifts every limit, the model's too.
+  for (const auto& [order, value] : highest)
+    selection.limits.push_back({order, INT_MIN, value >= 0 ? value : INT_MAX});
 }
 
 }  // namespace ampforge::process

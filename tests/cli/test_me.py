@@ -30,10 +30,15 @@ LANGUAGE = list(csv.DictReader(uncommented("language.tsv"), delimiter="\t"))
 
 
 def model_options(name):
-    folders = os.environ.get("AMPFORGE_MODEL_PATH", "").split(":")
-    if name != "sm" and not any((Path(folder) / name.split("-")[0]).is_dir() for folder in folders if folder):
-        pytest.skip(f"the model {name} is not on AMPFORGE_MODEL_PATH")
-    return ["--model", name]
+    """Options may follow the name."""
+    name, *options = name.split()
+    folders = [DATA.parent / "amplitude", *filter(None, os.environ.get("AMPFORGE_MODEL_PATH", "").split(":"))]
+    if name.split("-")[0] in ("sm", "loop_sm"):
+        return ["--model", name, *options]
+    for folder in map(Path, folders):
+        if (folder / name.split("-")[0]).is_dir():
+            return ["--model", folder / name, *options]
+    pytest.skip(f"the model {name} is not on AMPFORGE_MODEL_PATH")
 
 
 def counts(process, *options):

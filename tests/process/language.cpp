@@ -25,6 +25,7 @@ TEST(Process, IsReadAsPeopleTypeIt) {
            {"e+ e- > w+ w- / ve", "e+ e- > w+ w- / ve~"},
            {"e+ e- > w+{T} w-{0}", "e+ e- > W+{+1,-1} W-{0}"},
            {"g g > t t~, (t > b w+, w+ > e+ ve)", "g g>t t~,(t>b w+,(w+>e+ ve)),"},
+           {"g g > t t~, t > b e+ ve / h, t~ > b~ w-", "g g > t t~, (t > b e+ ve) / h, (t~ > b~ w-)"},
            {"define q = u d; q q > q q", "define q p / g c s u~ d~ c~ s~; q q > 2q"},
        }) {
     EXPECT_EQ(table_of(typed), table_of(plain)) << typed;
@@ -41,9 +42,10 @@ TEST(Process, IsRefusedWithItsCause) {
            {"g g >", "too few"},
            {"z > h", "too few"},
            {"g g > t t~ > b w+ > e+ ve", "too many '>'"},
-           {"g g > t tt~", "did you mean 't~'"},
+           {"g g > t t~~", "did you mean 't~'"},
+           {"g g > tt~", "did you mean 't t~'"},
            {"g g > t 66", "PDG code 66"},
-           {"g g > t t~ / zz", "did you mean 'z'"},
+           {"g g > t t~ / z0", "did you mean 'z'"},
            {"g g > t t~ /", "a particle is missing"},
            {"g g / z > t t~", "after the final particles"},
            {"g g > t | t~", "only for required s-channels"},
