@@ -32,7 +32,9 @@ DEFAULT_LABELS |= {"vl": {12, 14, 16}, "vl~": {-12, -14, -16}}
 
 
 class Drawer:
-    def __init__(self, particles: list[Particle], vertices: list[Vertex], seed: str, focus: list[int]) -> None:
+    def __init__(
+        self, particles: list[Particle], vertices: list[Vertex], seed: str, focus: list[int]
+    ) -> None:
         """Each process starts from a vertex with a particle of `focus`, if that has any."""
         self.particles = {particle.pdg: particle for particle in particles}
         self.random = random.Random(seed)
@@ -73,7 +75,9 @@ class Drawer:
             label = f"label{len(self.defines)}"
             self.defines.append(f"define {label} = {particle.name} {self.random.choice(alike)}")
             return label
-        return str(pdg) if self.chance(0.05) else particle.name.upper() if self.chance(0.05) else particle.name
+        return (
+            str(pdg) if self.chance(0.05) else particle.name.upper() if self.chance(0.05) else particle.name
+        )
 
     def polarised(self, pdg: int, decays: bool) -> str:
         particle = self.particles[pdg]
@@ -85,7 +89,9 @@ class Drawer:
         return f"{particle.name}{{{self.random.choice(choices[particle.spin])}}}"
 
     def orders(self, tree: Tree, in_chain: bool) -> list[str]:
-        names = sorted({"QED", "QCD", *tree.orders} & {name for at in self.at.values() for name in at[0].orders})
+        names = sorted(
+            {"QED", "QCD", *tree.orders} & {name for at in self.at.values() for name in at[0].orders}
+        )
         names = sorted({*names, *tree.orders})
         words = []
         for name in self.random.sample(names, min(len(names), self.random.choice([0, 1, 1, 2]))):

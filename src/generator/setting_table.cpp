@@ -44,8 +44,8 @@ constexpr SettingRow weights[] = {
 
 constexpr SettingRow beams[] = {
     {"lpp", BothBeams{}, "Type of both beams"},
-    {"lpp1", &Settings::lpp1, "Beam 1: 1 proton, -1 antiproton, 0 the incoming particle itself", -1, 1},
-    {"lpp2", &Settings::lpp2, "Beam 2: 1 proton, -1 antiproton, 0 the incoming particle itself", -1, 1},
+    {"lpp1", &Settings::lpp1, "Beam 1: 1 proton, -1 antiproton, 0 the incoming particle itself", -4, 4},
+    {"lpp2", &Settings::lpp2, "Beam 2: 1 proton, -1 antiproton, 0 the incoming particle itself", -4, 4},
     {"ebeam", BothBeams{}, "Energy of both beams"},
     {"ebeam1", &Settings::ebeam1, "Energy of beam 1", tiny, huge},
     {"ebeam2", &Settings::ebeam2, "Energy of beam 2", tiny, huge},
@@ -70,7 +70,7 @@ constexpr SettingRow scales[] = {
     {"dsqrt_q2fact2", &Settings::dsqrt_q2fact2, "Fixed factorisation scale of beam 2", tiny, huge},
     {"dynamical_scale_choice", &Settings::dynamical_scale_choice,
      "Scales that are not fixed: -1 from clustering, 1 sum of ET, 2 sum of mT, 3 half of that, 4 sqrt(shat)",
-     -1, 4},
+     -1},
     {"custom_scale", &Settings::custom_scale, "Ours: an expression that takes the place of that choice"},
     {"mix_beam_scales", &Settings::mix_beam_scales,
      "Ours: with clustering, give half of the partons each other's scale, as MadGraph 3.5.7 does and 3.7 "

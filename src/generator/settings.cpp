@@ -43,6 +43,11 @@ void check_refusals(const Settings& settings) {
 void check_beam(const Settings& settings, int beam, int lpp, const std::string& pdlabel,
                 double polarisation) {
   if (lpp == 0) return;
+  if (std::abs(lpp) > 1) {
+    throw InputError("{0}lpp{1} = {2} asks for {3}, which ampforge does not support; set lpp{1} to 0 or 1",
+                     place_of(settings, fmt::format("lpp{}", beam)), beam, lpp,
+                     std::abs(lpp) == 2 ? "photons from an intact proton" : "radiation from a lepton beam");
+  }
   if (pdlabel != "lhapdf" && pdlabel != "nn23lo1") {
     throw InputError(
         "{}pdlabel = {} is not supported for the hadrons of beam {}; set pdlabel to nn23lo1, or to lhapdf "
@@ -62,10 +67,11 @@ void check_combinations(const Settings& settings) {
   };
   require(settings.lpp1 == 0 || settings.lpp2 == 0 || settings.pdlabel1 == settings.pdlabel2, "pdlabel2",
           "two hadron beams take the same parton densities; set pdlabel for both");
-  require(
-      settings.dynamical_scale_choice != 0 || !settings.custom_scale.empty(), "dynamical_scale_choice",
-      "dynamical_scale_choice = 0 asks for a scale in Fortran; set custom_scale to an expression, such as "
-      "'sum_mt(all) / 4', in its place");
+  const int choice = settings.dynamical_scale_choice;
+  require((choice != 0 && choice <= 4) || !settings.custom_scale.empty(), "dynamical_scale_choice",
+          fmt::format("dynamical_scale_choice = {} asks for a scale in Fortran; set custom_scale to an "
+                      "expression, such as 'sum_mt(all) / 4', in its place",
+                      choice));
   require(!settings.me_frame.empty(), "me_frame",
           "me_frame names no particle; set it to [1, 2] for the partonic frame");
   require(settings.ickkw == 0 || settings.maxjetflavor < 6, "maxjetflavor",

@@ -39,6 +39,8 @@ class Event(NamedTuple):
     incoming: list[Particle]
     outgoing: list[Particle]
     weights: dict[str, float]
+    particles: list[Particle]  # All, resonances too; mothers count in it from 1.
+    cluster_scales: dict[int, float]  # By that number.
 
 
 class Sample(NamedTuple):
@@ -53,8 +55,13 @@ def parse_event(element):
     assert len(lines) == int(first[0])
     particles = [Particle(*map(int, words[:6]), *map(float, words[6:])) for words in lines]
     incoming, outgoing = ([p for p in particles if p.status == status] for status in (-1, 1))
+    scales = {
+        int(name.removeprefix("pt_clust_")): float(value)
+        for tag in element.iter("scales")
+        for name, value in tag.items()
+    }
     weights = {weight.get("id"): float(weight.text) for weight in element.iter("wgt")}
-    return Event(int(first[1]), *map(float, first[2:]), incoming, outgoing, weights)
+    return Event(int(first[1]), *map(float, first[2:]), incoming, outgoing, weights, particles, scales)
 
 
 def parse_weights(header):

@@ -15,7 +15,8 @@ def check_event(event):
     starts = Counter(p.colour if sign > 0 else p.anticolour for sign, p in particles)
     ends = Counter(p.anticolour if sign > 0 else p.colour for sign, p in particles)
     assert {tag: 1 for tag in ends if tag} == {tag: number for tag, number in starts.items() if tag}
-    assert all((p.mother1, p.mother2) == (1, 2) for p in event.outgoing)
+    for p in event.outgoing:
+        assert (p.mother1, p.mother2) == (1, 2) or event.particles[p.mother1 - 1].status == 2
 
 
 @pytest.mark.sanitize

@@ -7,7 +7,6 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-
 from script_runs import Script, card_values, succeed
 
 DATA = Path(__file__).parents[1] / "data"
@@ -177,7 +176,8 @@ def test_madevents_own_commands(tmp_path):
     script = succeed(
         tmp_path,
         MUONS
-        + "launch -i\ngenerate_events a\nset nevents 10\nmulti_run 3 b -f\nprint_results --path=x --format=short",
+        + "launch -i\ngenerate_events a\nset nevents 10\nmulti_run 3 b -f\n"
+        + "print_results --path=x --format=short",
     )
     rows = [line.split() for line in (tmp_path / "x").read_text().splitlines()[1:]]
     assert [(row[0], row[-1]) for row in rows] == [("a", "10"), ("b", "30")]
@@ -185,7 +185,8 @@ def test_madevents_own_commands(tmp_path):
 
 
 def test_display_and_check(tmp_path):
-    subjects = "particles;particles t;interactions z l+;parameters;couplings;coupling_order;options;processes;diagrams"
+    subjects = "particles;particles t;interactions z l+;parameters;couplings;"
+    subjects += "coupling_order;options;processes;diagrams"
     lines = "".join(f"display {subject}\n" for subject in subjects.split(";"))
     script = succeed(tmp_path, f"generate u u~ > g g\n{lines}check gauge u u~ > g g")
     for expected in ["173", "mu+", "MZ = 91.188", "QED: weight 2", "zerowidth_tchannel = True"]:

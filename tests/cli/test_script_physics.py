@@ -1,18 +1,8 @@
 """Scripts against what MadGraph5_aMC@NLO 3.5.7 makes of the same settings."""
 
-import math
-from pathlib import Path
-
 import pytest
 import ttbar_observables
-
-from script_runs import succeed
-
-TABLE = Path(__file__).parents[1] / "data/script/ttbar_semileptonic.tsv"
-
-
-def pull(first, second):
-    return (first[0] - second[0]) / math.hypot(first[1], second[1])
+from script_runs import outliers, pull, succeed
 
 
 @pytest.mark.parametrize(
@@ -25,7 +15,8 @@ def pull(first, second):
         ),
         (
             "generate p p > t t~",
-            "ebeam 6800; dynamical_scale_choice 4; scalefact 0.5; pt_min_pdg {6: 120}; eta_max_pdg {6: 2}; mt 170; wt 1.4",
+            "ebeam 6800; dynamical_scale_choice 4; scalefact 0.5; "
+            "pt_min_pdg {6: 120}; eta_max_pdg {6: 2}; mt 170; wt 1.4",
             (190.34, 0.17),
         ),
         (
@@ -58,7 +49,4 @@ def test_top_pairs_with_decays(tmp_path, events):
     )
     ours = ttbar_observables.means(tmp_path / script.result["file"])
     ours["cross_section_pb"] = (script.result["cross_section_pb"], script.result["error_pb"])
-    rows = [line.split() for line in TABLE.read_text().splitlines() if not line.startswith("#")]
-    pulls = {name: pull(ours[name], (float(mean), float(error))) for name, mean, error in rows}
-    assert pulls.keys() == ours.keys()
-    assert {name: value for name, value in pulls.items() if abs(value) > 4} == {}
+    assert outliers(ours, "ttbar_semileptonic.tsv") == {}

@@ -62,8 +62,8 @@ struct ClusteredProcess {
     return point;
   }
 
-  /// The renormalisation scale, the event's scale, those of the two densities, and the product of the
-  /// emissions'.
+  /// The renormalisation scale, the event's scale, the product of the emissions', and those of the two
+  /// densities.
   [[nodiscard]] std::vector<Real> scales(const graph::Table& table, const Point& point, const Real& channel,
                                          const Real& uniform) const {
     const ClusterScales found(settings, beams, layout, table,
@@ -74,9 +74,9 @@ struct ClusteredProcess {
     };
     return {mu_r,
             max(mu_f[0], mu_f[1]),
+            settings.ickkw > 0 ? found.coupling_ratio(relative_to_one) : 1,
             found.density_scales()[0],
             found.density_scales()[1],
-            settings.ickkw > 0 ? found.coupling_ratio(relative_to_one) : 1,
             select(found.passes(), 1, 0)};
   }
 

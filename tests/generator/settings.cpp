@@ -74,7 +74,7 @@ TEST(RunCard, FaultsNameLineAndCause) {
   EXPECT_THAT(card_error("1.5 = nevents"), HasSubstr("no whole number"));
   EXPECT_THAT(card_error("0 = nevents"), HasSubstr("least"));
   EXPECT_THAT(card_error("1e30 = nevents"), HasSubstr("greatest"));
-  EXPECT_THAT(card_error("2 = lpp1"), HasSubstr("greatest"));
+  EXPECT_THAT(card_error("5 = lpp1"), HasSubstr("greatest"));
   EXPECT_THAT(card_error("-1 = ebeam1"), HasSubstr("least"));
   EXPECT_THAT(card_error("maybe = use_syst"), HasSubstr("True"));
   EXPECT_THAT(card_error("{-6: 10} = pt_min_pdg"), HasSubstr("positive"));
