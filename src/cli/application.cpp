@@ -52,10 +52,10 @@ int run_application(int argc, char** argv) {
   add_export_command(app);
   add_pme_command(app);
   add_pwa_command(app);
-  respell_pwa_flags({argv, static_cast<std::size_t>(argc)});
 
   try {
-    app.parse(argc, argv);
+    const std::vector<std::string> words = respell_pwa_flags({argv + 1, argv + argc});
+    app.parse(std::vector(words.rbegin(), words.rend()));
     if (std::fflush(stdout) != 0)
       throw RunError("cannot write the results: {}", std::generic_category().message(errno));
     return 0;

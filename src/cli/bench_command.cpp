@@ -59,7 +59,9 @@ void add_bench_command(CLI::App& app) {
       ->check(CLI::Range(1, 1 << 20))
       ->excludes(events, batch);
   command.add_flag("--untuned", given->untuned, "Ignore the setting that `ampforge profile` kept");
-  command.footer("Example: ampforge bench \"g g > t t~ g g\" --cuts --threads 1");
+  command.footer(
+      "Example: ampforge bench \"g g > t t~ g g\" --cuts --threads 1\nA .cfg or .fit file in place of the "
+      "process times partial waves; see pwa bench --help.");
   command.callback([given] { device::with_threads(given->options.common.threads, [&] { bench(*given); }); });
 }
 

@@ -19,7 +19,8 @@ void add_export_command(CLI::App& app);
 void add_pme_command(CLI::App& app);
 void add_pwa_command(CLI::App& app);
 
-/// The GlueX programs write some long flags with one dash, which CLI11 cannot read.
-void respell_pwa_flags(std::span<char*> words);
+/// The GlueX programs write some long flags with one dash, which CLI11 cannot read, and give some letters two
+/// meanings. `bench` on a configuration becomes `pwa bench`.
+[[nodiscard]] std::vector<std::string> respell_pwa_flags(std::vector<std::string> words);
 
 }  // namespace ampforge::cli

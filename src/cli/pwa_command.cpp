@@ -1,22 +1,13 @@
-#include <chrono>
-
 #include "cli/commands.hpp"
-#include "cli/progress_bar.hpp"
 #include "cli/pwa_options.hpp"
-#include "core/error.hpp"
+#include "core/text.hpp"
 #include "device/threads.hpp"
 #include "pwa/amplitudes/classes.hpp"
-#include "pwa/benchmark.hpp"
 #include "pwa/event_kernel.hpp"
-#include "pwa/fit/likelihood.hpp"
-#include "pwa/generate/event_files.hpp"
+#include "pwa/samples/readers.hpp"
 
 namespace ampforge::cli {
 namespace {
-
-graph::Type intensity_precision(const CommonOptions& options) {
-  return options.precision == "f64" ? graph::Type::f64 : graph::Type::f32;
-}
 
 struct PwaIntensityOptions {
   PwaOptions model;
@@ -32,9 +23,9 @@ void print_intensities(const PwaIntensityOptions& options) {
   JsonReport report(options.model.common.json);
   // Text is slower than any CPU, so `auto` never takes a GPU.
   const backend::Target target = backend::choose_target(options.model.common.device, 0);
-  pwa::EventKernel kernel = options.amplitudes ? amplitude_kernel(model, reaction, target)
-                                               : intensity_kernel(model, reaction, target,
-                                                                  intensity_precision(options.model.common));
+  pwa::EventKernel kernel =
+      options.amplitudes ? amplitude_kernel(model, reaction, target)
+                         : intensity_kernel(model, reaction, target, options.model.intensity_precision());
   std::string heading = options.amplitudes ? "#" : "";
   for (std::size_t i = 0; options.amplitudes && i < reaction.amplitudes.size(); ++i)
     heading += " " + reaction.amplitudes[i].name;
@@ -71,157 +62,6 @@ void add_pwa_intensity_command(CLI::App& pwa) {
   });
 }
 
-struct PwaGenerateOptions {
-  PwaOptions model;
-  std::string reaction;
-  pwa::ProductionRequest production;
-  pwa::Generation generation;
-  pwa::FileOptions files;
-  std::vector<std::string> outputs;
-  std::string hddm;
-  bool diagnostics = false;
-
-  void add_to(CLI::App& command) {
-    model.add_to(command);
-    command.add_option("--reaction", reaction, "Which one, if there are several");
-    command.add_option("-n,-N,--events", generation.events, "Exactly this many")
-        ->check(CLI::Range(1LL, 1LL << 40))
-        ->capture_default_str();
-    command.add_option("-s,--seed", generation.seed, "Random seed")
-        ->check(CLI::NonNegativeNumber)
-        ->capture_default_str();
-    command.add_flag("-f,--flat", generation.is_flat, "Leave out the amplitudes, as for genmc");
-    command.add_option("-l,--low-mass", production.low_mass, "Of the mesons together [GeV]");
-    command.add_option("-u,--high-mass", production.high_mass, "Of the mesons together [GeV]");
-    command
-        .add_option("--mass-shape", production.mass_shape,
-                    "Without amplitudes (default: flat; for five pions as gen_5pi)")
-        ->check(CLI::IsMember({"flat", "raubold-lynch"}));
-    command.add_option("-t,--slope", production.slope,
-                       "Of the fall in t [GeV^-2] (default: 7.5; for five pions 6)");
-    command.add_option("--tmin", production.low_t, "Least |t| [GeV^2]");
-    command.add_option("--tmax", production.high_t, "Greatest |t| [GeV^2]");
-    command.add_option("--beam", production.beam_file, "Beam file (default: the configuration's beamconfig)");
-    command.add_option("-m,--electron-energy", production.electron_energy, "[GeV] (default: 12)");
-    command.add_option("-p,--coherent-edge", production.coherent_edge, "[GeV] (default: 9)");
-    command.add_option("-a,--low-energy", production.low_energy, "Of the photon [GeV] (default: 7.5)");
-    command.add_option("-b,--high-energy", production.high_energy, "Of the photon [GeV] (default: 9.5)");
-    command
-        .add_option("--particles", production.particles,
-                    "Name or mass of the recoil and each meson, as p,pi+,0.5479")
-        ->delimiter(',')
-        ->allow_extra_args(false);
-  }
-
-  pwa::Production prepare(const pwa::Model& loaded, const pwa::Reaction& chosen) {
-    pwa::Warnings warnings;
-    pwa::Production result = resolve_production(production, loaded.configuration(), chosen, warnings);
-    print_warnings(warnings.messages());
-    generation.is_weighted = files.is_weighted = generation.is_weighted || diagnostics;
-    generation.precision = intensity_precision(model.common);
-    generation.target = choose_target(model.common.device, chosen, generation);
-    return result;
-  }
-};
-
-void generate_waves(PwaGenerateOptions& options) {
-  const auto start = std::chrono::steady_clock::now();
-  if (!options.hddm.empty()) options.outputs.push_back(options.hddm);
-  if (options.outputs.empty() && !options.diagnostics)
-    throw InputError("name the output, as in -o events.root");
-  const pwa::Model model = options.model.load_model();
-  const pwa::Reaction& reaction = model.configuration().reaction(options.reaction);
-  const pwa::Production production = options.prepare(model, reaction);
-  const ProgressBar bar;
-  std::vector<std::unique_ptr<pwa::EventFile>> files;
-  for (const std::string& path : options.outputs) {
-    // A name without an extension stands for all three files, as in gen_5pi.
-    const bool is_stem = !std::filesystem::path(path).has_extension() && path != "/dev/null";
-    for (const std::string& file :
-         is_stem ? std::vector{path + ".root", path + ".hddm", path + ".ascii"} : std::vector{path}) {
-      files.push_back(create_event_file(file, production, options.files));
-    }
-  }
-  JsonReport report(options.model.common.json);
-
-  pwa::Generation& generation = options.generation;
-  generation.progress = [&](double done) { bar.show("generating", done); };
-  const pwa::GenerationSummary summary =
-      pwa::generate(model, reaction, production, generation, [&](const pwa::Events& events) {
-        for (const auto& file : files) file->write(events);
-      });
-  for (const auto& file : files) file->commit();
-
-  const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
-  const auto events = static_cast<double>(generation.events);
-  const double efficiency = events / static_cast<double>(summary.trials);
-  report.write({{"events", generation.events},
-                {"seed", generation.seed},
-                {"unweighting_efficiency", efficiency},
-                {"setup_seconds", summary.setup_seconds},
-                {"events_per_second", events / seconds.count()},
-                {"device", name(generation.target)},
-                {"precision", options.model.common.precision}});
-  fmt::print("{} events with masses from {:.4g} to {:.4g} GeV in {:.2f} s; {:.1f}% of the trials were kept\n",
-             generation.events, production.low_mass, production.high_mass, seconds.count(), 100 * efficiency);
-}
-
-void add_pwa_generate_command(CLI::App& pwa) {
-  const auto options = std::make_shared<PwaGenerateOptions>();
-  CLI::App& command =
-      *pwa.add_subcommand("generate", "Generate photoproduction events from a configuration or a .fit file");
-  options->add_to(command);
-  command
-      .add_option("-o,--output", options->outputs, "NAME.root, .hddm, .ascii or .momenta; may be repeated")
-      ->allow_extra_args(false);
-  command.add_option("--hd", options->hddm, "An HDDM file as well");
-  command.add_option("-r,--run", options->files.run, "Run number in HDDM")->capture_default_str();
-  command.add_flag("--fsroot", options->files.is_fsroot, "Write FSRoot's flat tree nt in place of kin");
-  command.add_flag("--weighted", options->generation.is_weighted, "Keep every trial, with its weight");
-  command.add_flag("-d,--diagnostics", options->diagnostics, "As --weighted, and needs no output");
-  command.footer("Example: ampforge pwa generate threepi.cfg --events 100000 -o events.root");
-  command.callback(
-      [options] { device::with_threads(options->model.common.threads, [&] { generate_waves(*options); }); });
-}
-
-void bench_waves(PwaGenerateOptions& options) {
-  const pwa::Model model = options.model.load_model();
-  JsonReport report(options.model.common.json);
-  nlohmann::ordered_json fields{{"threads", device::thread_count()}};
-  backend::Target target{};
-  if (model.configuration().reactions[0].samples.contains("data")) {
-    target = backend::choose_target(options.model.common.device, 0);
-    pwa::Likelihood likelihood(model, target);
-    const std::vector<double> start = likelihood.varying_values(model.configuration().starting_values());
-    for (const bool with_hessian : {false, true}) {
-      fields[with_hessian ? "likelihood_with_hessian_seconds" : "likelihood_with_gradient_seconds"] =
-          pwa::seconds_per_call([&] { static_cast<void>(likelihood.at(start, with_hessian)); });
-    }
-  } else {
-    const pwa::Reaction& reaction = model.configuration().reaction(options.reaction);
-    const pwa::Production production = options.prepare(model, reaction);
-    const pwa::Rates rates = measure_rates(model, reaction, production, options.generation);
-    target = options.generation.target;
-    fields.update({{"intensities_per_second", rates.intensities},
-                   {"operations_per_event", rates.operations},
-                   {"events_per_second", rates.events},
-                   {"unweighting_efficiency", rates.efficiency},
-                   {"precision", options.model.common.precision}});
-  }
-  fields.update({{"device", name(target)}, {"hardware", hardware(target)}});
-  report.write(fields);
-  for (const auto& field : fields.items()) fmt::print("{:<40}{}\n", field.key(), field.value().dump());
-}
-
-void add_pwa_bench_command(CLI::App& pwa) {
-  const auto options = std::make_shared<PwaGenerateOptions>();
-  CLI::App& command = *pwa.add_subcommand(
-      "bench", "Time the intensity and generation or, if the configuration has data, the likelihood");
-  options->add_to(command);
-  command.callback(
-      [options] { device::with_threads(options->model.common.threads, [&] { bench_waves(*options); }); });
-}
-
 }  // namespace
 
 void PwaOptions::add_to(CLI::App& command) {
@@ -251,14 +91,26 @@ void add_pwa_command(CLI::App& app) {
   add_pwa_bench_command(pwa);
 }
 
-void respell_pwa_flags(std::span<char*> words) {
-  static std::map<std::string, std::string> spellings{{"-hd", "--hd"},         {"-rs", "--seed"},
-                                                      {"-tmin", "--tmin"},     {"-tmax", "--tmax"},
-                                                      {"-fsroot", "--fsroot"}, {"-test", "--test"}};
-  if (words.size() < 2 || std::string_view(words[1]) != "pwa") return;
-  for (char*& word : words) {
-    if (const auto found = spellings.find(word); found != spellings.end()) word = found->second.data();
+std::vector<std::string> respell_pwa_flags(std::vector<std::string> words) {
+  const auto is_configuration = [](const std::string& word) {
+    return word.ends_with(".cfg") || word.ends_with(".fit");
+  };
+  if (words.size() < 2) return words;
+  if (words[0] == "bench" && std::ranges::any_of(words, is_configuration)) words.insert(words.begin(), "pwa");
+  if (words[0] != "pwa") return words;
+  const std::map<std::string, std::string> spellings{{"-hd", "--hd"},         {"-rs", "--seed"},
+                                                     {"-tmin", "--tmin"},     {"-tmax", "--tmax"},
+                                                     {"-fsroot", "--fsroot"}, {"-test", "--test"}};
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (const auto found = spellings.find(words[i]); found != spellings.end()) words[i] = found->second;
+    if (words[1] != "generate" || i + 1 == words.size()) continue;
+    // gen_3pi gives photon energies with these two, and gen_5pi a file and a number of trials.
+    constexpr double smallest_batch = 100;
+    const std::optional<double> value = parse_number(words[i + 1]);
+    if (words[i] == "-a" && !value) words[i] = "--proposals";
+    if (words[i] == "-b" && value >= smallest_batch) words[i] = "--batch";
   }
+  return words;
 }
 
 }  // namespace ampforge::cli

@@ -77,6 +77,18 @@ def test_events_depend_on_the_seed_and_not_on_the_threads(folder):
 
 
 @pytest.mark.sanitize
+def test_gen_5pi_flags_save_proposals_and_unweight_them(folder):
+    first = folder.run("generate -c threepi.cfg -N 3000 -b 200000 -i 1e6 -a all.root -o a.root")
+    second = folder.run("generate -c threepi.cfg -e all.root -o b.root")
+    (direct, ones), (p, weights) = folder.events("a.root"), folder.events("b.root")
+    assert len(folder.events("all.root")[1]) == round(3000 / first["unweighting_efficiency"])
+    assert weights.tolist() == [1] * second["events"] and second["events"] > 1000
+    edges = np.linspace(0.7, 2, 14)
+    assert_same_shape(
+        *histogram(mass(direct, 2, 3, 4), ones, edges), *histogram(mass(p, 2, 3, 4), weights, edges)
+    )
+
+
 def test_all_formats_hold_the_same_events(folder):
     hddm_s = pytest.importorskip("gluex.hddm_s")
     folder.run("generate threepi.cfg -n 50 -r 30274 -o a")
