@@ -45,7 +45,8 @@ endforeach()
 
 include(cmake/Install.cmake)
 if(AMPFORGE_PYTHON)
-  add_subdirectory(python)
+  # python/ holds folders alone, because importing pythia8mc runs every file in ./python.
+  add_subdirectory(python/native python)
 endif()
 if(AMPFORGE_TESTS)
   include(cmake/EndToEnd.cmake)
