@@ -13,23 +13,57 @@ using Lanes = device::Simd<double, lanes>::Vector;
 using LanesInArray = device::Simd<double, lanes>::InArray;
 using LaneMask = decltype(Lanes{} < Lanes{});
 using Momentum = Lanes[4];  // NOLINT(modernize-avoid-c-arrays): as Screen takes it
-using Sources = std::array<const double*, lanes>;
 
 bool any_lane(const LaneMask& mask) { return (mask[0] | mask[1] | mask[2] | mask[3]) != 0; }
 
 const LanesInArray* lanes_at(const double* place) { return reinterpret_cast<const LanesInArray*>(place); }
 LanesInArray* lanes_at(double* place) { return reinterpret_cast<LanesInArray*>(place); }
 
-void read_rows(const Sources& events, std::ptrdiff_t offset, Momentum& p) {
-  const Lanes a = *lanes_at(events[0] + offset), b = *lanes_at(events[1] + offset);
-  const Lanes c = *lanes_at(events[2] + offset), d = *lanes_at(events[3] + offset);
-  const Lanes front_ac = {a[0], a[1], c[0], c[1]}, front_bd = {b[0], b[1], d[0], d[1]};
-  const Lanes back_ac = {a[2], a[3], c[2], c[3]}, back_bd = {b[2], b[3], d[2], d[3]};
-  p[0] = Lanes{front_ac[0], front_bd[0], front_ac[2], front_bd[2]};
-  p[1] = Lanes{front_ac[1], front_bd[1], front_ac[3], front_bd[3]};
-  p[2] = Lanes{back_ac[0], back_bd[0], back_ac[2], back_bd[2]};
-  p[3] = Lanes{back_ac[1], back_bd[1], back_ac[3], back_bd[3]};
-}
+/// One particle of events that are equally far apart, on its way into four columns. Strides are in doubles.
+struct ParticleCopy {
+  const double* from;
+  std::ptrdiff_t event, component;
+  std::ptrdiff_t ahead;  ///< To the next chunk, which the memory delivers while the kernel works on this one.
+  double* to;
+  std::size_t stride;
+
+  void run(std::size_t count) {
+    if (component == 1) {
+      for (; count >= lanes; count -= lanes, from += lanes * event, to += lanes) transpose_rows();
+    } else if (event == 1) {
+      for (; count >= lanes; count -= lanes, from += lanes, to += lanes) copy_columns();
+    }
+    for (; count > 0; --count, from += event, ++to) {
+#pragma GCC unroll 4
+      for (int mu = 0; mu < 4; ++mu) to[mu * stride] = from[mu * component];
+    }
+  }
+
+  void prefetch(std::ptrdiff_t offset) const { __builtin_prefetch(from + ahead + offset); }
+
+  void transpose_rows() const {
+#pragma GCC unroll 4
+    for (std::size_t lane = 0; lane < lanes; ++lane) prefetch(static_cast<std::ptrdiff_t>(lane) * event);
+    const Lanes a = *lanes_at(from), b = *lanes_at(from + event);
+    const Lanes c = *lanes_at(from + 2 * event), d = *lanes_at(from + 3 * event);
+    const Lanes front_ac = __builtin_shufflevector(a, c, 0, 1, 4, 5),
+                front_bd = __builtin_shufflevector(b, d, 0, 1, 4, 5);
+    const Lanes back_ac = __builtin_shufflevector(a, c, 2, 3, 6, 7),
+                back_bd = __builtin_shufflevector(b, d, 2, 3, 6, 7);
+    *lanes_at(to) = __builtin_shufflevector(front_ac, front_bd, 0, 4, 2, 6);
+    *lanes_at(to + stride) = __builtin_shufflevector(front_ac, front_bd, 1, 5, 3, 7);
+    *lanes_at(to + 2 * stride) = __builtin_shufflevector(back_ac, back_bd, 0, 4, 2, 6);
+    *lanes_at(to + 3 * stride) = __builtin_shufflevector(back_ac, back_bd, 1, 5, 3, 7);
+  }
+
+  void copy_columns() const {
+#pragma GCC unroll 4
+    for (int mu = 0; mu < 4; ++mu) {
+      prefetch(mu * component);
+      *lanes_at(to + mu * stride) = *lanes_at(from + mu * component);
+    }
+  }
+};
 
 class HostTransfer final : public Transfer {
  public:
@@ -38,7 +72,8 @@ class HostTransfer final : public Transfer {
   Findings load(const Chunk& chunk, const backend::Queue& /*queue*/, const backend::Batch& points) override {
     Findings findings;
     device::run_vectorised([&] {
-      load_momenta(chunk, points, findings);
+      load_momenta(chunk, points);
+      screen_momenta(chunk.count, points, findings);
       for (const Input& input : chunk.job.inputs) load_numbers(chunk, input, points, findings);
     });
     return findings;
@@ -63,60 +98,43 @@ class HostTransfer final : public Transfer {
   }
 
  private:
-  void load_momenta(const Chunk& chunk, const backend::Batch& points, Findings& findings) const {
-    const ampforge_layout layout = chunk.job.layout;
-    const Legs legs = legs_;
-    const std::size_t stride = points.stride();
-    double* const batch = points.data();
-    std::ptrdiff_t offset = chunk.job.offset(chunk.first);
-    std::size_t left_on_page =
-        layout.page_events == 0 ? SIZE_MAX : layout.page_events - chunk.first % layout.page_events;
-    const std::ptrdiff_t page_gap =
-        layout.page - static_cast<std::ptrdiff_t>(layout.page_events) * layout.event;
-    LaneMask off_axis{};
-    for (std::size_t first = 0; first < chunk.count; first += lanes) {
-      // Lanes beyond the last event repeat it.
-      Sources events{};
-      const bool is_whole = first + lanes <= chunk.count && left_on_page >= lanes;
-#pragma GCC unroll 4
-      for (std::size_t lane = 0; lane < lanes; ++lane) {
-        events[lane] = chunk.job.momenta + offset;
-        if (first + lane + 1 >= chunk.count) continue;
-        offset += layout.event;
-        if (--left_on_page == 0) offset += page_gap, left_on_page = layout.page_events;
+  void load_momenta(const Chunk& chunk, const backend::Batch& points) const {
+    const Job& job = chunk.job;
+    const std::size_t page = job.layout.page_events;
+    const std::size_t end = chunk.first + chunk.count;
+    const std::ptrdiff_t ahead = end < job.events ? job.offset(end) - job.offset(chunk.first) : 0;
+    for (std::size_t first = chunk.first, count = 0; first < end; first += count) {
+      count = page == 0 ? chunk.count : std::min(page - first % page, end - first);
+      const double* const from = job.momenta + job.offset(first);
+      for (int leg = 0; leg < legs_.count; ++leg) {
+        ParticleCopy{from + legs_.places[leg] * job.layout.particle,
+                     job.layout.event,
+                     job.layout.component,
+                     ahead,
+                     points.data() + std::size_t{4} * leg * points.stride() + (first - chunk.first),
+                     points.stride()}
+            .run(count);
       }
+    }
+  }
 
+  void screen_momenta(std::size_t count, const backend::Batch& points, Findings& findings) const {
+    const std::size_t stride = points.stride();
+    LaneMask off_axis{};
+    for (std::size_t first = 0; first < count; first += lanes) {
       Screen<Lanes> screen;
-      const auto each_leg = [&](const auto& read) {
-        for (int leg = 0; leg < legs.count; ++leg) {
-          Momentum p;
-          read(legs.places[leg] * layout.particle, p);
-#pragma GCC unroll 4
-          for (int mu = 0; mu < 4; ++mu) *lanes_at(batch + (4 * leg + mu) * stride + first) = p[mu];
-          screen.add(legs, leg, p);
-        }
-      };
-      if (layout.component == 1) {
-        each_leg([&](std::ptrdiff_t place, Momentum& p) { read_rows(events, place, p); });
-      } else if (layout.event == 1 && is_whole) {
-        each_leg([&](std::ptrdiff_t place, Momentum& p) {
-#pragma GCC unroll 4
-          for (int mu = 0; mu < 4; ++mu) p[mu] = *lanes_at(events[0] + place + mu * layout.component);
-        });
-      } else {
-        each_leg([&](std::ptrdiff_t place, Momentum& p) {
-#pragma GCC unroll 4
-          for (int mu = 0; mu < 4; ++mu) {
-            const std::ptrdiff_t at = place + mu * layout.component;
-            p[mu] = Lanes{events[0][at], events[1][at], events[2][at], events[3][at]};
-          }
-        });
+      const double* p = points.data() + first;
+      for (int leg = 0; leg < legs_.count; ++leg, p += 4 * stride) {
+        const Momentum momentum{*lanes_at(p), *lanes_at(p + stride), *lanes_at(p + 2 * stride),
+                                *lanes_at(p + 3 * stride)};
+        screen.add(legs_, leg, momentum);
       }
-      off_axis |= screen.is_off_axis;
-      screen.finish(legs);
-      if (!any_lane(screen.is_faulty) || findings.faulty) continue;
-      const LaneMask faulty = screen.is_faulty;
-      findings.faulty = first + (faulty[0] != 0 ? 0 : faulty[1] != 0 ? 1 : faulty[2] != 0 ? 2 : 3);
+      screen.finish(legs_);
+      const LaneMask is_event = LaneMask{0, 1, 2, 3} < static_cast<std::int64_t>(count - first);
+      const LaneMask faulty = screen.is_faulty & is_event;
+      off_axis |= screen.is_off_axis & is_event;
+      if (any_lane(faulty) && !findings.faulty)
+        findings.faulty = first + (faulty[0] != 0 ? 0 : faulty[1] != 0 ? 1 : faulty[2] != 0 ? 2 : 3);
     }
     findings.along_z = !any_lane(off_axis);
   }
