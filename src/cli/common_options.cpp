@@ -23,7 +23,8 @@ void ProcessOptions::add_to(CLI::App& command) {
   command.add_option("--model", model, "NAME or folder of a UFO model, with an optional -RESTRICTION")
       ->capture_default_str();
   command.add_option("--param-card", param_card, "Masses, widths and couplings, as a MadGraph param card");
-  command.add_flag("--complex-mass-scheme", complex_mass_scheme, "Complex masses in propagators and couplings");
+  command.add_flag("--complex-mass-scheme", complex_mass_scheme,
+                   "Complex masses in propagators and couplings");
 }
 
 model::Model ProcessOptions::load_model() const {

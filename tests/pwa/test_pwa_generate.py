@@ -82,7 +82,8 @@ def test_gen_5pi_flags_save_proposals_and_unweight_them(folder):
     second = folder.run("generate -c threepi.cfg -e all.root -o b.root")
     (direct, ones), (p, weights) = folder.events("a.root"), folder.events("b.root")
     assert len(folder.events("all.root")[1]) == round(3000 / first["unweighting_efficiency"])
-    assert weights.tolist() == [1] * second["events"] and second["events"] > 1000
+    assert weights.tolist() == [1] * second["events"]
+    assert second["events"] > 1000
     edges = np.linspace(0.7, 2, 14)
     assert_same_shape(
         *histogram(mass(direct, 2, 3, 4), ones, edges), *histogram(mass(p, 2, 3, 4), weights, edges)
