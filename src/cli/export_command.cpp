@@ -47,20 +47,22 @@ exports::Files drop_in_files(const ExportOptions& options, const CLI::App& comma
   if (options.precision != "f64") throw InputError("drop-ins compute in f64; leave out --precision");
   return exports::drop_in({.target = options.source.target,
                            .process_folder = process_folder,
-                           .process = options.process.process,
-                           .model = command.count("--model") > 0 ? options.process.model : "",
-                           .subprocess = options.subprocess,
-                           .param_card = options.process.param_card,
-                           .complex_mass_scheme = options.process.complex_mass_scheme,
-                           .zero_width_t_channel = options.zero_width_t_channel,
-                           .device = options.device});
+                           .wishes = {.process = options.process.process,
+                                      .model = command.count("--model") > 0 ? options.process.model : "",
+                                      .subprocess = options.subprocess,
+                                      .param_card = options.process.param_card,
+                                      .complex_mass_scheme = options.process.complex_mass_scheme,
+                                      .zero_width_t_channel = options.zero_width_t_channel,
+                                      .device = options.device}});
 }
 
 void export_files(const ExportOptions& options, const CLI::App& command) {
   const std::string& target = options.source.target;
   if (options.output.empty()) throw InputError("-o needs the name of a folder");
-  const std::string folder =
-      target == "madevent" && options.process_folder.empty() ? options.output : options.process_folder;
+  const bool into_folder =
+      target == "madevent" && options.process_folder.empty() &&
+      (options.process.process.empty() || exists(std::filesystem::path(options.output) / "SubProcesses"));
+  const std::string folder = into_folder ? options.output : options.process_folder;
   if (folder.empty() && options.process.process.empty())
     throw InputError("name a process, such as \"g g > t t~\"");
   const exports::Files files = target == "madevent" || target == "umami"

@@ -5,6 +5,7 @@
 #include "core/c_calls.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "dropin/describer.hpp"
 #include "dropin/entry_points.h"
 #include "dropin/session.hpp"
 
@@ -35,6 +36,14 @@ std::filesystem::path find_cards() {
       std::filesystem::current_path().string());
 }
 
+std::filesystem::path find_subprocess_folder() {
+  for (const char* folder : {".", ".."}) {
+    if (exists(std::filesystem::path(folder) / "configs.inc")) return std::filesystem::canonical(folder);
+  }
+  throw InputError("this library takes its numbering from a folder SubProcesses/P*, and {} is not in one",
+                   std::filesystem::current_path().string());
+}
+
 /// MadEvent weights helicities by the beams' polarisation in its Fortran matrix element, and tells the bridge
 /// nothing of it.
 void refuse_polarised_beams(const std::filesystem::path& run_card) {
@@ -54,6 +63,7 @@ void refuse_polarised_beams(const std::filesystem::path& run_card) {
 
 Bridge* create_bridge(const char* text, int events, int particles, int components) {
   Description description = Description::read(text);
+  if (description.numbering.helicities.empty()) description = placed(description, find_subprocess_folder());
   if (particles != std::ssize(description.masses) || components != 4 || events < 1) {
     throw InputError("the library of '{}' was asked for {} events of {} particles with {} components",
                      description.process, events, particles, components);

@@ -35,7 +35,7 @@ struct Description {
   std::string subprocess;
   std::string device;
   std::vector<double> masses;  ///< [GeV], with the param card of the export.
-  Numbering numbering;
+  Numbering numbering;         ///< Empty for a bridge that looks for it when MadEvent starts.
 
   /// Exported libraries hold this text, so later versions must read it.
   [[nodiscard]] std::string text() const;

@@ -1,4 +1,4 @@
-ampforge_folder(exports USES dropin script)
+ampforge_folder(exports USES dropin)
 
 # templates/ holds files of the exported projects, which the program carries as text.
 get_target_property(sources ampforge_exports SOURCES)

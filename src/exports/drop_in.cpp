@@ -6,11 +6,7 @@
 
 #include "backend/portable_compiler.hpp"
 #include "core/error.hpp"
-#include "dropin/numbering.hpp"
-#include "exports/madevent_folder.hpp"
-#include "process/subprocesses.hpp"
 #include "script/commands.hpp"
-#include "widths/automatic.hpp"
 
 namespace ampforge::exports {
 namespace {
@@ -82,127 +78,58 @@ std::string numbering_file(const Numbering& numbering, const std::vector<int>& c
       fmt::join(channels, ",\n    "));
 }
 
-/// The files of one subprocess after another.
-class DropInWriter {
- public:
-  DropInWriter(const DropInRequest& request, const MadEventFolder* folder) : request_(request) {
-    common_.complex_mass_scheme =
-        request.complex_mass_scheme || (folder != nullptr && folder->complex_mass_scheme);
-    common_.t_channel_widths =
-        !request.zero_width_t_channel && (folder == nullptr || folder->t_channel_widths);
-    common_.device = request.device == "auto" ? "cpu" : request.device;
-    const std::string name = !request.model.empty() ? request.model
-                             : folder != nullptr    ? folder->model
-                                                    : "sm";
-    model::ParamCard card(name, {.complex_mass_scheme = common_.complex_mass_scheme});
-    if (!request.param_card.empty()) card.read_file(request.param_card);
-    common_.model = card.location();
-    model_ = std::make_shared<const model::Model>(widths::load_model(card));
-  }
+void add_umami(Files& files, const std::string& place, const dropin::Described& subprocess) {
+  files[place + "libampforge_umami.so"] =
+      linked_library(subprocess.description, template_text("umami_library.cpp"));
+  files[place + "numbering.json"] = numbering_file(subprocess.description.numbering, subprocess.pdg_codes);
+}
 
-  void add_alone() {
-    Description description = common_;
-    description.process = request_.process;
-    description.subprocess = request_.subprocess;
-    const interop::Evaluator subprocess(model_, {description.process, description.subprocess});
-    description.numbering = dropin::own_numbering(subprocess, dropin::weight_kernel(subprocess, true));
-    add_umami(finished(description, subprocess), subprocess, "");
-    files["param_card.dat"] = marked("#", model_->param_card);
-  }
+void add_bridge(Files& files, const std::string& place, const Description& description,
+                bool has_merging_channels) {
+  files[place + "GNUmakefile"] = marked("#", template_text("GNUmakefile"));
+  files[place + "libampforge_bridge.so"] =
+      linked_library(description, fmt::format("#define HAS_MERGING_CHANNELS {:d}\n{}", has_merging_channels,
+                                              template_text("bridge_library.cpp")));
+}
 
-  void add(const MadEventSubprocess& folder) {
-    Description description = common_;
-    description.process = request_.process.empty() ? folder.process() : request_.process;
-    if (!request_.process.empty()) description.subprocess = particle_names(folder);
-    description.numbering = folder.numbering;
-    const interop::Evaluator subprocess(model_, {description.process, description.subprocess});
-    check_agreement(subprocess, folder);
-
-    const std::string place = fmt::format("SubProcesses/{}/", folder.path.filename().string());
-    if (request_.target == "umami") return add_umami(finished(description, subprocess), subprocess, place);
-    files[place + "GNUmakefile"] = marked("#", template_text("GNUmakefile"));
-    files[place + "libampforge_bridge.so"] =
-        linked_library(finished(description, subprocess),
-                       fmt::format("#define HAS_MERGING_CHANNELS {:d}\n{}", folder.has_merging_channels,
-                                   template_text("bridge_library.cpp")));
-  }
-
+Files files_without_folder(const DropInRequest& request) {
+  const dropin::Describer describer(request.wishes, nullptr);
   Files files;
-
- private:
-  [[nodiscard]] std::vector<int> codes_of(const interop::Evaluator& subprocess) const {
-    std::vector<int> codes;
-    for (const process::Leg& leg : subprocess.legs()) codes.push_back(model_->particles[leg.particle].pdg);
-    return codes;
+  if (request.target == "umami") {
+    add_umami(files, "", describer.alone());
+    files["param_card.dat"] = marked("#", describer.model().param_card);
+  } else {
+    if (!request.wishes.param_card.empty())
+      throw InputError("the bridge reads MadEvent's own param card; leave out --param-card");
+    add_bridge(files, "", describer.unplaced(), true);
   }
-
-  [[nodiscard]] std::string particle_names(const MadEventSubprocess& folder) const {
-    std::vector<process::Leg> legs;
-    for (const int code : folder.codes) {
-      const std::optional<int> particle = process::particle_with_code(*model_, code);
-      if (!particle) throw InputError("the model {} has no particle {}", model_->name, code);
-      legs.push_back({*particle, std::ssize(legs) < folder.incoming});
-    }
-    return process::describe(*model_, legs);
-  }
-
-  [[nodiscard]] Description finished(Description description, const interop::Evaluator& subprocess) const {
-    if (!subprocess.matrix_element().recursion().vetoed.empty())
-      throw InputError("a drop-in cannot know the window of '$'; use '$$' or '/', or `ampforge run`");
-    for (const process::Leg& leg : subprocess.legs())
-      description.masses.push_back(model_->mass(leg.particle));
-    return description;
-  }
-
-  /// Another process or model would give wrong events without a sign.
-  void check_agreement(const interop::Evaluator& subprocess, const MadEventSubprocess& folder) const {
-    if (codes_of(subprocess) != folder.codes)
-      throw InputError("its particles are {}; give the process on the command line",
-                       fmt::join(folder.codes, " "));
-    const dropin::Matching matching(subprocess, dropin::weight_kernel(subprocess, true), folder.numbering);
-    if (matching.channels.empty())
-      throw InputError("it has too many diagrams to weigh one by one; use `ampforge run`");
-    std::vector<bool> is_met(folder.numbering.channels.size());
-    for (const std::vector<int>& channels : matching.channels) {
-      for (const int channel : channels) is_met[channel] = true;
-    }
-    const auto lacking = std::ranges::count(is_met, false);
-    const auto surplus = std::ranges::count_if(matching.channels, &std::vector<int>::empty);
-    if (lacking + surplus > 0) {
-      throw InputError(
-          "{} of its channels have no diagram in ampforge, and {} diagrams no channel; name its process and "
-          "model, and "
-          "a param card in which none of its couplings is zero",
-          lacking, surplus);
-    }
-  }
-
-  void add_umami(const Description& description, const interop::Evaluator& subprocess,
-                 const std::string& place) {
-    files[place + "libampforge_umami.so"] = linked_library(description, template_text("umami_library.cpp"));
-    files[place + "numbering.json"] = numbering_file(description.numbering, codes_of(subprocess));
-  }
-
-  const DropInRequest& request_;
-  Description common_;
-  std::shared_ptr<const model::Model> model_;
-};
+  return files;
+}
 
 }  // namespace
 
 Files drop_in(const DropInRequest& request) {
-  if (request.process_folder.empty()) {
-    DropInWriter writer(request, nullptr);
-    writer.add_alone();
-    return std::move(writer.files);
+  const bool has_folder = !request.process_folder.empty();
+  if (!request.wishes.subprocess.empty() && (has_folder || request.target == "madevent"))
+    throw InputError("MadEvent's folder decides the subprocesses; leave out --subprocess");
+  if (!has_folder) return files_without_folder(request);
+
+  const dropin::MadEventFolder folder(request.process_folder);
+  const dropin::Describer describer(request.wishes, &folder);
+  Files files;
+  for (const std::filesystem::path& path : folder.subprocesses) {
+    script::at_place(path.string(), [&] {
+      const dropin::MadEventSubprocess subprocess(path);
+      const dropin::Described described = describer.within(subprocess);
+      const std::string place = fmt::format("SubProcesses/{}/", path.filename().string());
+      if (request.target == "umami") {
+        add_umami(files, place, described);
+      } else {
+        add_bridge(files, place, described.description, subprocess.has_merging_channels);
+      }
+    });
   }
-  if (!request.subprocess.empty())
-    throw InputError("all of a folder's subprocesses are exported; leave out --subprocess");
-  const MadEventFolder folder(request.process_folder);
-  DropInWriter writer(request, &folder);
-  for (const MadEventSubprocess& subprocess : folder.subprocesses)
-    script::at_place(subprocess.path.string(), [&] { writer.add(subprocess); });
-  return std::move(writer.files);
+  return files;
 }
 
 }  // namespace ampforge::exports

@@ -1,20 +1,15 @@
 #pragma once
 
+#include "dropin/describer.hpp"
 #include "exports/files.hpp"
 
 namespace ampforge::exports {
 
 struct DropInRequest {
   std::string target;  ///< madevent or umami.
-  /// MadEvent's, for the numbering, the processes, the model and its options. UMAMI can do without.
+  /// MadEvent's, for the numbering, the processes, the model and its options. May be empty.
   std::filesystem::path process_folder;
-  std::string process;  ///< With a folder, empty for its own; so is the model.
-  std::string model;
-  std::string subprocess;
-  std::filesystem::path param_card;
-  bool complex_mass_scheme = false;
-  bool zero_width_t_channel = false;
-  std::string device;
+  dropin::Wishes wishes;
 };
 
 /// Libraries with MadGraph's interfaces, which leave the work to the libampforge.so of this installation. It

@@ -39,10 +39,11 @@ def points():
     ]
 
 
-@pytest.mark.parametrize("merging", [True, False])
-def test_the_bridge_draws_what_cudacpp_draws(tmp_path, monkeypatch, card, merging):
+@pytest.mark.parametrize(("merging", "knows_folder"), [(True, True), (False, True), (True, False)])
+def test_the_bridge_draws_what_cudacpp_draws(tmp_path, monkeypatch, card, merging, knows_folder):
     monkeypatch.chdir(client.write_folder(tmp_path, card, merging))
-    assert export("--target", "madevent", "-o", tmp_path).returncode == 0
+    words = ["-o", tmp_path] if knows_folder else ["p p > t t~", "-o", "."]
+    assert export("--target", "madevent", *words).returncode == 0
     expected = np.loadtxt(DATA / "cli/bridge_gg_tt.tsv").reshape(3, 16, 3)
     for diagram, rows in enumerate(expected, 1):
         library = str(tmp_path / client.SUBPROCESS / "libampforge_bridge.so")

@@ -103,7 +103,7 @@ def test_only_an_earlier_export_is_replaced(tmp_path):
         (["g g > t t~", "--target", "cpp", "--name", "a;b"], "a;b"),
         (["g g > t t~", "--target", "cuda", "--precision", "mixed"], "mixed"),
         (["g g > t t~", "--target", "umami", "--schedule", "tabled"], "--schedule"),
-        (["g g > t t~", "--target", "madevent"], "--process-folder"),
+        (["--target", "madevent"], "--process-folder"),
         (["--target", "kokkos"], "name a process"),
     ],
 )

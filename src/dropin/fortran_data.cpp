@@ -1,4 +1,4 @@
-#include "exports/fortran_data.hpp"
+#include "dropin/fortran_data.hpp"
 
 #include <fmt/format.h>
 
@@ -9,7 +9,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 
-namespace ampforge::exports {
+namespace ampforge::dropin {
 namespace {
 
 std::vector<std::string_view> comma_separated(std::string_view text) {
@@ -85,4 +85,4 @@ const FortranData::Numbers& FortranData::at(const std::string& name, const Numbe
 
 int FortranData::parameter(const std::string& name) const { return at(name, {}, 1)[0]; }
 
-}  // namespace ampforge::exports
+}  // namespace ampforge::dropin

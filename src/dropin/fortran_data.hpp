@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace ampforge::exports {
+namespace ampforge::dropin {
 
 /// The integer and logical DATA statements of a fixed-form Fortran file, as MadGraph writes them: one list
 /// for each statement, as in `DATA (IDUP(I,2,1),I=1,3)/21,6,-6/`.
@@ -31,4 +31,4 @@ class FortranData {
   std::map<std::pair<std::string, Numbers>, Numbers> lists_;
 };
 
-}  // namespace ampforge::exports
+}  // namespace ampforge::dropin

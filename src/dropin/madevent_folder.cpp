@@ -1,20 +1,18 @@
-#include "exports/madevent_folder.hpp"
+#include "dropin/madevent_folder.hpp"
 
 #include <algorithm>
 #include <bit>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "exports/fortran_data.hpp"
+#include "dropin/fortran_data.hpp"
 #include "process/definition.hpp"
 #include "script/commands.hpp"
 #include "script/options.hpp"
 #include "script/process_setup.hpp"
 
-namespace ampforge::exports {
+namespace ampforge::dropin {
 namespace {
-
-using dropin::Numbering;
 
 /// In configs.inc, each line of a channel has a negative number, and joins two legs or earlier lines.
 std::vector<Numbering::Line> read_lines(const FortranData& configs, int channel, int legs) {
@@ -51,7 +49,9 @@ void read_channels(const std::filesystem::path& path, int legs, Numbering& numbe
   }
 }
 
-MadEventSubprocess read_subprocess(const std::filesystem::path& path) {
+}  // namespace
+
+MadEventSubprocess::MadEventSubprocess(std::filesystem::path folder) : path(std::move(folder)) {
   const FortranData sizes(path / "maxamps.inc");
   if (!exists(path / "fbridge.inc") || sizes.parameter("maxsproc") != 1)
     throw InputError(
@@ -61,11 +61,10 @@ MadEventSubprocess read_subprocess(const std::filesystem::path& path) {
   if (legs < 3 || legs > process::max_legs)
     throw InputError("it has {} particles, not 3 to {}", legs, process::max_legs);
   const FortranData records(path / "leshouche.inc");
-  MadEventSubprocess subprocess{path, records.at("idup", {1, 1}, legs), particles.parameter("nincoming")};
-  subprocess.has_merging_channels =
-      lowercase(read_text(path / "fbridge.inc")).find("igraph") != std::string::npos;
+  codes = records.at("idup", {1, 1}, legs);
+  incoming = particles.parameter("nincoming");
+  has_merging_channels = lowercase(read_text(path / "fbridge.inc")).find("igraph") != std::string::npos;
 
-  Numbering& numbering = subprocess.numbering;
   numbering.diagrams = sizes.parameter("maxamps");
   const FortranData integrand(path / "auto_dsig1.f");
   for (int number = 1; number <= integrand.parameter("ncomb"); ++number)
@@ -76,10 +75,7 @@ MadEventSubprocess read_subprocess(const std::filesystem::path& path) {
       flow.push_back(records.at("icolup", {i % 2 + 1, number, 1}, legs)[i / 2]);
   }
   read_channels(path, legs, numbering);
-  return subprocess;
 }
-
-}  // namespace
 
 /// It stands in a comment, "// Process: g g > t t~ @1", followed by "// *   Decay: t > b w+", two spaces a
 /// level.
@@ -139,10 +135,9 @@ MadEventFolder::MadEventFolder(const std::filesystem::path& path) {
   for (const std::string_view name : split_words(names)) {
     if (!name.starts_with('P') || name.find('/') != std::string_view::npos)
       throw InputError("{}: '{}' is no subprocess's folder", list.string(), name);
-    const std::filesystem::path folder = path / "SubProcesses" / name;
-    script::at_place(folder.string(), [&] { subprocesses.push_back(read_subprocess(folder)); });
+    subprocesses.push_back(path / "SubProcesses" / name);
   }
   if (subprocesses.empty()) throw InputError("{} names no subprocess", list.string());
 }
 
-}  // namespace ampforge::exports
+}  // namespace ampforge::dropin
