@@ -15,6 +15,7 @@ dependencies:
   - cli11
   - eigen
   - fftw
+  - cereal
   - hdf5 >=1.10.7
   - hepmc3
   - isa-l

@@ -110,6 +110,7 @@ void start_run(RunThread* self, const interop::EditableModel& source, const std:
   if (!output.empty()) request.output = output;
   if (!overwrite && request.output && exists(*request.output))
     throw InputError("{} exists; pass overwrite=True to replace it", output);
+  request.overwrite = overwrite;
   request.command = "the Python package";
   new (self) RunThread(model, std::move(request), threads, batch_size);
 }

@@ -100,24 +100,25 @@ class Lowering {
 
   /// As in MadGraph, an interference is drawn by its size. Returns the sum.
   Real draw_helicities(graph::Trace& trace, std::span<const Values* const> blocks) {
+    const Real choice = trace.input(0, Columns{static_cast<int>(recursion_.legs.size())}.helicity_choice());
     Values sizes;
     Real sum;
     for (int block = 0; block < helicities_.blocks(); ++block) {
       for (int within = 0; blocks[block] != nullptr && within < std::ssize(*blocks[block]); ++within) {
         const Real& value = (*blocks[block])[within];
         if (value.is_zero()) continue;
-        sum += value;
+        const auto index = static_cast<double>(sizes.size());
+        sum += options_.given_helicity ? select(equal(choice, index), value, 0) : value;
         sizes.push_back(recursion_.parts > 1 ? abs(value) : value);
         std::vector<int>& drawn = result_.helicities.emplace_back();
         for (int leg = 0; leg < std::ssize(recursion_.legs); ++leg)
           drawn.push_back(helicities_.helicities(leg)[helicities_.state(leg, block, within)]);
       }
     }
-    const Columns columns{static_cast<int>(recursion_.legs.size())};
     if (options_.lists_weights) {
       list_weights(trace, Columns::helicity_weights_batch, sizes);
     } else {
-      trace.output(1, Columns::helicity, Draw(sizes, trace.input(0, columns.helicity_choice())).index);
+      trace.output(1, Columns::helicity, Draw(sizes, choice).index);
     }
     return sum;
   }

@@ -25,6 +25,9 @@ struct Options {
   /// Also draws a helicity configuration and a colour flow, which takes the helicity basis and about thrice
   /// the time.
   bool selects = false;
+  /// With `selects`: nothing is drawn, and the value is that of one configuration alone. Its index in
+  /// MatrixElementKernel::helicities stands in Columns::helicity_choice.
+  bool given_helicity = false;
   /// As in MadGraph, first a diagram is drawn by its own square, and then a flow among those that it has.
   bool flows_by_diagram = false;
   /// With `selects`: in place of drawing, writes the weights of all choices; see Columns.

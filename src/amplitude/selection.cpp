@@ -49,7 +49,7 @@ Draw::Draw(const Values& weights, const Real& uniform) {
 Selection::Selection(const model::Model& model, const process::Recursion& recursion, const Plan& plan,
                      const Options& options, int wave_blocks, graph::Schedule& schedule)
     : recursion_(recursion), plan_(plan), options_(options), schedule_(schedule) {
-  if (options.selects) find_flows();
+  if (options.selects && !options.given_helicity) find_flows();
   weights_.assign(flow_shares_.size() + plan.diagrams.size(), std::vector(wave_blocks, zero_bundle));
   for (const SingleDiagram& diagram : plan.diagrams) {
     std::vector<std::size_t>& vetoes = diagram_vetoes_.emplace_back();

@@ -43,6 +43,7 @@ int run_application(int argc, char** argv) {
   app.require_subcommand(1);
   add_generate_command(app, command_line({argv, static_cast<std::size_t>(argc)}));
   add_run_command(app, command_line({argv, static_cast<std::size_t>(argc)}));
+  add_reweight_command(app);
   add_me_command(app);
   add_check_command(app);
   add_widths_command(app);

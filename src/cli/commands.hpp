@@ -9,6 +9,7 @@ namespace ampforge::cli {
 
 void add_generate_command(CLI::App& app, const std::string& command_line);
 void add_run_command(CLI::App& app, const std::string& command_line);
+void add_reweight_command(CLI::App& app);
 void add_me_command(CLI::App& app);
 void add_check_command(CLI::App& app);
 void add_widths_command(CLI::App& app);

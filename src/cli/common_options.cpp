@@ -27,11 +27,13 @@ void ProcessOptions::add_to(CLI::App& command) {
                    "Complex masses in propagators and couplings");
 }
 
-model::Model ProcessOptions::load_model() const {
-  model::ParamCard card(model, {.complex_mass_scheme = complex_mass_scheme});
-  if (!param_card.empty()) card.read_file(param_card);
-  return widths::load_model(card);
+model::ParamCard ProcessOptions::card() const {
+  model::ParamCard values(model, {.complex_mass_scheme = complex_mass_scheme});
+  if (!param_card.empty()) values.read_file(param_card);
+  return values;
 }
+
+model::Model ProcessOptions::load_model() const { return widths::load_model(card()); }
 
 void SettingOptions::add_to(CLI::App& command) {
   command.add_option("--run-card", run_card, "Beams, scales and cuts, as a MadGraph run card");

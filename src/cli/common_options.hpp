@@ -7,7 +7,7 @@
 
 #include "core/whole_file.hpp"
 #include "generator/settings.hpp"
-#include "model/model.hpp"
+#include "model/param_card.hpp"
 
 namespace ampforge::cli {
 
@@ -29,6 +29,7 @@ struct ProcessOptions {
   bool complex_mass_scheme = false;
 
   void add_to(CLI::App& command);
+  [[nodiscard]] model::ParamCard card() const;
   [[nodiscard]] model::Model load_model() const;
 };
 

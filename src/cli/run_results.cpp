@@ -26,7 +26,14 @@ nlohmann::ordered_json run_fields(const generator::RunResult& result, const std:
   if (result.events == 0) return fields;
   for (const auto& [number, value, error] : result.processes)
     fields["processes"].push_back({{"number", number}, {value_key, value}, {error_key, error}});
+  for (const auto& [name, number, value, error] : result.groups)
+    fields["subprocesses"].push_back(
+        {{"name", name}, {"number", number}, {value_key, value}, {error_key, error}});
   fields.update({{"unweighting_efficiency", events / static_cast<double>(result.trials)},
+                 {"strict_efficiency", result.strict_efficiency},
+                 {"events_per_matrix_element", events / static_cast<double>(result.matrix_elements)},
+                 {"flows", result.flows},
+                 {"guides", result.guides},
                  {"overweight_share", result.overweight_share},
                  {"setup_seconds", result.setup_seconds},
                  {"events_per_second", events / result.event_seconds},
@@ -43,6 +50,7 @@ void print_run(const generator::RunResult& result, const std::string& file) {
     if (result.processes.size() > 1) fmt::print("  @{}: {:.6g} +- {:.2g}\n", number, value, error);
   }
   if (file.empty()) return;
+  if (result.events == 0) return fmt::print("Gridpack in {}\n", file);
   fmt::print("{} events in {} (efficiency {:.3g}%, overweight share {:.2g}%, {:.3g} s)\n", result.events,
              file, 100 * static_cast<double>(result.events) / static_cast<double>(result.trials),
              100 * result.overweight_share, result.setup_seconds + result.event_seconds);

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "core/error.hpp"
+#include "device/mpi.hpp"
 #include "device/nvrtc.hpp"
 
 namespace ampforge::device::cuda {
@@ -30,6 +31,7 @@ struct Driver {
   SharedLibrary library{{"libcuda.so.1"}};
   std::string problem;
   Properties properties;
+  int ordinal = 0;  ///< The ranks of a machine take its GPUs in turn.
 
   Driver() {
     if (!library.found()) {
@@ -39,8 +41,11 @@ struct Driver {
     } else if (!nvrtc::available()) {
       problem = "NVRTC (libnvrtc.so) was not found; install the CUDA toolkit, or set CUDA_HOME to it";
     } else {
+      int count = 1;
+      library.call("cuDeviceGetCount", &count);
+      ordinal = mpi::local_rank() % count;
       std::array<char, 256> name{};
-      library.call("cuDeviceGetName", name.data(), static_cast<int>(name.size()), 0);
+      library.call("cuDeviceGetName", name.data(), static_cast<int>(name.size()), ordinal);
       properties = {name.data(),
                     10 * attribute(capability_major) + attribute(capability_minor),
                     attribute(multiprocessor_count),
@@ -52,7 +57,7 @@ struct Driver {
 
   [[nodiscard]] int attribute(DeviceAttribute which) const {
     int value = 0;
-    library.call("cuDeviceGetAttribute", &value, which, 0);
+    library.call("cuDeviceGetAttribute", &value, which, ordinal);
     return value;
   }
 
@@ -92,7 +97,7 @@ const SharedLibrary& driver() {
   const SharedLibrary& library = loaded().library;
   static void* const context = [&] {
     void* retained = nullptr;
-    check(library.call("cuDevicePrimaryCtxRetain", &retained, 0), "cuDevicePrimaryCtxRetain");
+    check(library.call("cuDevicePrimaryCtxRetain", &retained, loaded().ordinal), "cuDevicePrimaryCtxRetain");
     return retained;
   }();
   thread_local const int status = library.call("cuCtxSetCurrent", context);

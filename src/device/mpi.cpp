@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <cstdlib>
 #include <exception>
+#include <thread>
 
 #include "core/error.hpp"
 #include "device/shared_library.hpp"
+#include "device/threads.hpp"
 
 namespace ampforge::device::mpi {
 namespace {
@@ -118,6 +120,19 @@ std::shared_ptr<Communicator> world() {
   if (starts_mpi)
     query("MPI_Init_thread", static_cast<int*>(nullptr), static_cast<char***>(nullptr), thread_funneled);
   return std::make_shared<Group>(predefined("ompi_mpi_comm_world"), starts_mpi);
+}
+
+int threads_per_rank() {
+  const char* ranks = std::getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
+  if (ranks == nullptr) return 0;
+  const auto cores = static_cast<int>(std::thread::hardware_concurrency());
+  return std::clamp(cores / std::max(1, std::atoi(ranks)), 1, thread_count());
+}
+
+int local_rank() {
+  const char* rank = std::getenv("OMPI_COMM_WORLD_LOCAL_RANK");
+  if (rank == nullptr) rank = std::getenv("SLURM_LOCALID");
+  return rank == nullptr ? 0 : std::max(0, std::atoi(rank));
 }
 
 std::shared_ptr<Communicator> duplicate(int fortran_handle) {

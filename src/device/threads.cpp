@@ -20,8 +20,10 @@ int thread_index() { return std::max(0, tbb::this_task_arena::current_thread_ind
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
   // Isolated, so that a thread waiting for an inner loop does not start another call of an outer one.
+  // With a context of its own, an exception in an outer loop cannot make an inner one return half done.
+  tbb::task_group_context context(tbb::task_group_context::isolated);
   tbb::this_task_arena::isolate(
-      [&] { tbb::parallel_for(std::size_t{0}, count, body, tbb::simple_partitioner()); });
+      [&] { tbb::parallel_for(std::size_t{0}, count, body, tbb::simple_partitioner(), context); });
 }
 
 }  // namespace ampforge::device

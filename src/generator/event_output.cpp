@@ -10,8 +10,6 @@
 namespace ampforge::generator {
 namespace {
 
-constexpr std::size_t blocks_per_batch = 64;
-
 std::unique_ptr<const io::EventFormat> checked_format(const std::optional<std::filesystem::path>& path,
                                                       const Settings& settings,
                                                       const EventOutput::Note& note) {
@@ -58,7 +56,9 @@ std::size_t EventOutput::block_size() const {
   return size;
 }
 
-std::size_t EventOutput::batch_size() const { return blocks_per_batch * block_size(); }
+std::size_t EventOutput::batch_size() const {
+  return std::min(4 * device::thread_count(), 64) * block_size();
+}
 
 std::vector<std::string> EventOutput::encode(std::span<const sampling::Candidate> accepted,
                                              std::uint64_t first) {

@@ -26,7 +26,7 @@ class EventOutput {
 
   /// It completes `run`. `common_weight` is that of an event whose candidate has the weight 1.
   void begin(std::span<const io::HeaderBlock> header, io::RunInfo run, double common_weight);
-  /// How many events to encode at once; it depends on the back end and the number of weights alone.
+  /// How many events to encode at once. Any multiple of one block gives the same bytes.
   [[nodiscard]] std::size_t batch_size() const;
   /// Makes and formats events on all threads. `first` counts those that precede them in the file.
   [[nodiscard]] std::vector<std::string> encode(std::span<const sampling::Candidate> accepted,
@@ -35,6 +35,7 @@ class EventOutput {
   void append(std::vector<std::string> pieces);
   void commit();
 
+  [[nodiscard]] bool hands_events() const { return static_cast<bool>(request_.use_events); }
   [[nodiscard]] const std::vector<io::WeightInfo>& weights() const { return variations_.list().infos; }
   /// Whole after `commit`.
   [[nodiscard]] const EventSummary& summary() const { return summary_; }

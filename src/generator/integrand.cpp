@@ -6,6 +6,9 @@
 namespace ampforge::generator {
 namespace {
 
+/// Of a network's multiply-add, in operations of a matrix element.
+constexpr double f32_cost = 0.35;
+
 Beams as_seen(Beams beams, bool swapped) {
   if (swapped) std::swap(beams.sides[0], beams.sides[1]);
   return beams;
@@ -34,10 +37,13 @@ Workspace::Workspace(backend::Target target, int legs, int record_columns, std::
     : queue(target),
       counting(target, 1, capacity),
       chosen(target, 1, capacity),
+      proposals(target, Proposal::point + 6 * legs, capacity),
       points(target, amplitude::Columns{legs}.inputs(), capacity),
       trials(target, record + record_columns, capacity),
       matrix_elements(target, amplitude::Columns::outputs, capacity),
-      weights(target, weight_columns, capacity) {
+      weights(target, weight_columns, capacity),
+      features(target, GuideFeatures::most, capacity),
+      guesses(target, Guide::columns, capacity) {
   std::iota(counting.column(0).begin(), counting.column(0).end(), 0.0);
   counting.upload(queue, capacity);
 }
@@ -54,14 +60,13 @@ Integrand::Integrand(const RunSetup& setup, int index, int process, amplitude::M
       beams_(as_seen(setup.beams, treatment_.swapped)),
       channels_(setup.model, channel_recursion(), setup.settings.bwcutoff, treatment_.frame),
       phase_space_(channels_, cuts(), beams_, incoming_masses(setup.model, recursion())),
-      sampler_(static_cast<int>(channels_.sampled.size()), phase_space_.dimensions()),
-      cost_(matrix_element_.estimated_operations()) {}
+      sampling_{{static_cast<int>(channels_.sampled.size()), phase_space_.dimensions()}},
+      costs_{.matrix_element = matrix_element_.estimated_operations()} {}
 
 graph::Kernel Integrand::weight_kernel() {
   graph::Trace trace;
   const graph::Real factor = trace.input(0, Workspace::factor);
-  const graph::Real weight =
-      select(equal(factor, 0), 0, factor * trace.input(1, amplitude::Columns::value) * trace.parameter(0));
+  const graph::Real weight = select(equal(factor, 0), 0, factor * trace.input(1, amplitude::Columns::value));
   trace.output(2, Workspace::weight, weight);
   trace.output(2, Workspace::level, abs(weight) / trace.input(0, Workspace::acceptance));
   return trace.kernel();
@@ -111,10 +116,14 @@ void Integrand::compile() {
   amplitude::Options summing = options();
   summing.precision = setup_.precision;
   summed_.emplace(matrix_element_, summing, setup_.target);
+  features_.emplace(setup_.model, recursion(), channels_);
   // Look-ups and library functions make a trial's operations several times dearer than a matrix element's.
-  cost_ = static_cast<double>(4 * trial.operations() + summed_->source().kernel.operations());
+  costs_.phase_space = static_cast<double>(4 * trial.operations());
+  costs_.matrix_element = static_cast<double>(summed_->source().kernel.operations());
   channel_values_.emplace(queue, phase_space_.table());
-  publish_sampler();
+  publish_grids();
+  publish_flow();
+  publish_guide();
 }
 
 void Integrand::compile_selection() {
@@ -123,35 +132,78 @@ void Integrand::compile_selection() {
   if (!selection_) selection_.emplace(matrix_element_, selecting, setup_.target);
 }
 
-void Integrand::publish_sampler() {
-  sampler_values_.emplace(backend::Queue(setup_.target), sampler_.table());
+void Integrand::publish_grids() {
+  sampler_values_.emplace(backend::Queue(setup_.target), sampling_.grids.table());
 }
 
-void Integrand::launch(Workspace& workspace, const backend::Batch& numbers, const Trials& trials,
-                       const CompiledMatrixElement& matrix_element) const {
+void Integrand::publish_flow() {
+  const bool learned = !sampling_.flow.coordinates.empty();
+  const graph::Kernel kernel = learned ? Proposal::learned(sampling_.grids, sampling_.flow)
+                                       : Proposal::uniform(sampling_.grids.dimensions());
+  proposal_program_ = backend::compile(kernel, setup_.target);
+  if (learned) flow_values_.emplace(backend::Queue(setup_.target), sampling_.flow.table());
+  costs_.proposal = static_cast<double>(kernel.operations()) - sampling_.flow.products() * (1 - f32_cost);
+}
+
+void Integrand::publish_guide() {
+  const sampling::Network like(Guide::widths(feature_count(), costs_.matrix_element), 0);
+  costs_.guide = static_cast<double>(4 * features_->kernel.operations()) +
+                 f32_cost * static_cast<double>(like.weights.size());
+  if (!sampling_.guide.exists()) return;
+  compile_features();
+  guide_program_ = backend::compile(sampling_.guide.kernel(), setup_.target);
+}
+
+void Integrand::compile_features() {
+  if (!feature_program_) feature_program_ = backend::compile(features_->kernel, setup_.target);
+}
+
+void Integrand::launch(Workspace& workspace, const backend::Batch& numbers, const Trials& trials) const {
   const auto seed = static_cast<std::uint64_t>(setup_.settings.iseed);
-  const std::array<double, parameters> values{
+  const std::array<double, Proposal::parameters> values{
       static_cast<double>(seed & UINT32_MAX), static_cast<double>(seed >> 32U),
       static_cast<double>(stream(trials.phase)), static_cast<double>(trials.first)};
   const auto bound = [](const std::optional<backend::Batch>& table) { return table ? &*table : nullptr; };
+  proposal_program_->launch(
+      workspace.queue, trials.count,
+      {{&numbers, &workspace.proposals}, {bound(sampler_values_), bound(flow_values_)}, values});
   trial_program_->launch(workspace.queue, trials.count,
-                         {{&numbers, &workspace.points, &workspace.trials},
+                         {{&numbers, &workspace.points, &workspace.trials, &workspace.proposals},
                           {bound(sampler_values_), bound(channel_values_), bound(setup_.pdf_values),
                            bound(cluster_values_), bound(flavour_values_)},
                           values});
-  matrix_element.launch(workspace.queue, trials.count, workspace.points, workspace.matrix_elements);
 }
 
-void Integrand::evaluate(Workspace& workspace, const Trials& trials, double factor) const {
-  launch(workspace, workspace.counting, trials, *summed_);
-  setup_.weight_program->launch(
-      workspace.queue, trials.count,
-      {{&workspace.trials, &workspace.matrix_elements, &workspace.weights}, {}, {&factor, 1}});
+void Integrand::find_features(Workspace& workspace, std::size_t count) const {
+  feature_program_->launch(workspace.queue, count,
+                           {{&workspace.points, &workspace.trials, &workspace.features}});
+}
+
+void Integrand::sift(Workspace& workspace, const Trials& trials) const {
+  launch(workspace, workspace.counting, trials);
+  const Sieve& sieve = sampling_.sieve;
+  if (!sieve.is_guided())
+    return workspace.trials.download(workspace.queue, trials.count, Workspace::factor, 1);
+  find_features(workspace, trials.count);
+  const std::array values{sieve.threshold, sieve.least_chance()};
+  guide_program_->launch(workspace.queue, trials.count,
+                         {{&workspace.features, &workspace.trials, &workspace.guesses}, {}, values});
+  workspace.guesses.download(workspace.queue, trials.count);
+}
+
+void Integrand::evaluate(Workspace& workspace, const Trials& trials, bool chosen) const {
+  if (chosen) workspace.chosen.upload(workspace.queue, trials.count);
+  launch(workspace, chosen ? workspace.chosen : workspace.counting, trials);
+  summed_->launch(workspace.queue, trials.count, workspace.points, workspace.matrix_elements);
+  setup_.weight_program->launch(workspace.queue, trials.count,
+                                {{&workspace.trials, &workspace.matrix_elements, &workspace.weights}});
+  workspace.weights.download(workspace.queue, trials.count);
 }
 
 void Integrand::regenerate(Workspace& workspace, std::size_t count, int phase) const {
   workspace.chosen.upload(workspace.queue, count);
-  launch(workspace, workspace.chosen, {0, count, phase}, *selection_);
+  launch(workspace, workspace.chosen, {0, count, phase});
+  selection_->launch(workspace.queue, count, workspace.points, workspace.matrix_elements);
   for (backend::Batch* batch : {&workspace.points, &workspace.trials, &workspace.matrix_elements})
     batch->download(workspace.queue, count);
 }

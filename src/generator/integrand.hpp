@@ -4,45 +4,49 @@
 
 #include "generator/cluster_table.hpp"
 #include "generator/compiled_matrix_element.hpp"
+#include "generator/guide.hpp"
 #include "generator/phase_space.hpp"
+#include "generator/proposal.hpp"
 #include "generator/treatment.hpp"
 #include "generator/weight_record.hpp"
-#include "sampling/adaptive_sampler.hpp"
+#include "generator/workspace.hpp"
 
 namespace ampforge::generator {
 
-/// One thread's buffers for a chunk of trials.
-struct Workspace {
-  /// Columns of `trials`. The sampler's cells take several, and so does what only some integrands record.
-  enum Trial : std::uint8_t {
-    factor,
-    acceptance,
-    member,
-    shuffle,
-    boost,
-    scale,
-    diagram,
-    singular_pole,
-    cells,
-    record = cells + 6
-  };
-  /// Columns of `weights`.
-  enum Weight : std::uint8_t { weight, level, weight_columns };
+/// Spares trials the exact matrix element: those that fail the cuts, and with a guide most of those whose
+/// weight it guesses to be small.
+struct Sieve {
+  double survival = 1;   ///< The share of the trials that is expected to get through.
+  double threshold = 0;  ///< A smaller guess survives with the chance of their ratio. 0 without a guide.
 
-  Workspace(backend::Target target, int legs, int record_columns, std::size_t capacity);
+  [[nodiscard]] bool is_used() const { return survival < 1; }
+  [[nodiscard]] bool is_guided() const { return threshold > 0; }
+  /// Below every chance, so that no guess can hide a region.
+  [[nodiscard]] double least_chance() const { return 0.03 * survival; }
+};
 
-  backend::Queue queue;
-  backend::Batch counting;  ///< 0, 1, 2, ...
-  backend::Batch chosen;    ///< The numbers of trials to make again.
-  backend::Batch points;    ///< The inputs of amplitude::Columns.
-  backend::Batch trials;
-  backend::Batch matrix_elements;
-  backend::Batch weights;
+/// All that an integrand adapts. Any state of the right shape gives the right integral.
+struct Sampling {
+  sampling::AdaptiveSampler grids;
+  sampling::Flow flow;  ///< It moves the uniform numbers that the grids take.
+  Guide guide;
+  Sieve sieve;
+};
+
+/// Arithmetic operations for one trial.
+struct Costs {
+  double proposal = 0, phase_space = 0, guide = 0, matrix_element = 0;
+
+  [[nodiscard]] double with(const Sieve& sieve) const {
+    const double first = proposal + phase_space;
+    return (sieve.is_used() ? first : 0) + (sieve.is_guided() ? guide : 0) +
+           sieve.survival * (first + matrix_element);
+  }
 };
 
 /// The cross section of subprocesses that share their matrix element, cuts and beams, as a function of the
-/// trial's number: phase space, cuts, scales and parton densities in one kernel, then the matrix element,
-/// then the weight.
+/// trial's number: a proposal; phase space, cuts, scales and parton densities in one kernel; the matrix
+/// element; and the weight.
 ///
 /// Its first leg comes from the beam that moves forwards. A mirrored member's event is turned round when it
 /// is written.
@@ -66,16 +70,25 @@ class Integrand {
   void compile();
   /// The kernel that draws helicities and colours, which only an integrand with events needs.
   void compile_selection();
-  /// Puts the sampler's present state where the kernels read it.
-  void publish_sampler();
+  /// Each puts a part of `sampling` where the kernels read it.
+  void publish_grids();
+  void publish_flow();
+  void publish_guide();
+  /// It must precede `find_features`.
+  void compile_features();
 
-  /// Fills `weights`, each times `factor`, and leaves them on the device.
-  void evaluate(Workspace& workspace, const Trials& trials, double factor) const;
+  /// Brings to the host what the sieve needs: `guesses`, or without a guide the trials' factors.
+  void sift(Workspace& workspace, const Trials& trials) const;
+  /// Fills `weights` and brings them to the host. The trials are those in `chosen` if it says so.
+  void evaluate(Workspace& workspace, const Trials& trials, bool chosen) const;
+  /// Fills `features` from the points, on the device.
+  void find_features(Workspace& workspace, std::size_t count) const;
   /// Makes the trials in `chosen` again, draws their helicities and colours, and brings all to the host.
   void regenerate(Workspace& workspace, std::size_t count, int phase) const;
 
-  [[nodiscard]] sampling::AdaptiveSampler& sampler() { return sampler_; }
-  [[nodiscard]] const sampling::AdaptiveSampler& sampler() const { return sampler_; }
+  [[nodiscard]] Sampling& sampling() { return sampling_; }
+  [[nodiscard]] const Sampling& sampling() const { return sampling_; }
+  [[nodiscard]] int feature_count() const { return features_->count; }
   /// Its `@N`.
   [[nodiscard]] int process() const { return process_; }
   [[nodiscard]] const Channels& channels() const { return channels_; }
@@ -104,21 +117,21 @@ class Integrand {
   [[nodiscard]] int stream(int phase) const { return index_ * phases + phase; }
   /// In the order of the incoming legs.
   [[nodiscard]] const Beams& beams() const { return beams_; }
-  /// Arithmetic operations for one trial.
-  [[nodiscard]] double cost() const { return cost_; }
+  /// Before `compile`, only that of the matrix element, roughly.
+  [[nodiscard]] const Costs& costs() const { return costs_; }
+  [[nodiscard]] double cost() const { return costs_.with(sampling_.sieve); }
 
  private:
   class Tracer;
   enum Table : std::uint8_t { sampler_table, channel_table, pdf_table, clustering_table, flavour_table };
-  enum Parameter : std::uint8_t { seed_low, seed_high, stream_number, first_trial, parameters };
 
   [[nodiscard]] graph::Kernel trace_trial() const;
   /// By member and ladder line, the place of that line's flavour in the PDF table.
   [[nodiscard]] std::vector<double> ladder_flavours() const;
   [[nodiscard]] amplitude::Options options() const;
 
-  void launch(Workspace& workspace, const backend::Batch& numbers, const Trials& trials,
-              const CompiledMatrixElement& matrix_element) const;
+  /// Fills `points` and `trials`.
+  void launch(Workspace& workspace, const backend::Batch& numbers, const Trials& trials) const;
 
   const RunSetup& setup_;
   int index_;
@@ -130,11 +143,13 @@ class Integrand {
   Beams beams_;
   Channels channels_;
   PhaseSpace phase_space_;
-  sampling::AdaptiveSampler sampler_;
+  Sampling sampling_;
   std::optional<ClusterTable> cluster_table_;
-  double cost_ = 0;
-  std::optional<backend::Batch> sampler_values_, channel_values_, cluster_values_, flavour_values_;
-  std::shared_ptr<const backend::Program> trial_program_;
+  std::optional<GuideFeatures> features_;
+  Costs costs_;
+  std::optional<backend::Batch> sampler_values_, flow_values_, channel_values_, cluster_values_,
+      flavour_values_;
+  std::shared_ptr<const backend::Program> proposal_program_, trial_program_, feature_program_, guide_program_;
   std::optional<CompiledMatrixElement> summed_, selection_;
 };
 

@@ -64,7 +64,7 @@ Integrands::Integrands(RunSetup setup, std::span<const process::Definition> proc
   if (setup_.beams.hadrons() > 0) prepare_densities();
 }
 
-void Integrands::compile(std::string_view device) {
+backend::Target Integrands::choose_target(std::string_view device) const {
   double dearest = 0;
   for (const Integrand& integrand : integrands_) dearest = std::max(dearest, integrand.cost());
   constexpr double trial_operations = 1e4;
@@ -72,9 +72,12 @@ void Integrands::compile(std::string_view device) {
   // A GPU takes seconds to compile each integrand, so a process with many must be that much longer to repay
   // it.
   const auto start_ups = static_cast<double>(size());
-  setup_.target =
-      backend::choose_target(device, static_cast<double>(setup_.settings.nevents) * trials_per_event *
-                                         (dearest + trial_operations) / start_ups);
+  return backend::choose_target(device, static_cast<double>(setup_.settings.nevents) * trials_per_event *
+                                            (dearest + trial_operations) / start_ups);
+}
+
+void Integrands::compile(backend::Target target) {
+  setup_.target = target;
   if (setup_.pdf) setup_.pdf_values.emplace(backend::Queue(setup_.target), setup_.pdf->values());
   setup_.weight_program = backend::compile(Integrand::weight_kernel(), setup_.target);
   device::parallel_for(size(), [this](std::size_t index) { integrands_[index].compile(); });
@@ -145,15 +148,27 @@ void Integrands::prepare_densities() {
 }
 
 std::size_t Integrands::chunk_size() const {
-  return setup_.target == backend::Target::cuda ? 1U << 16U : 512;
+  return setup_.target == backend::Target::cuda ? 1U << 15U : 512;
+}
+
+void Integrands::add_chunks(std::size_t index, const Integrand::Trials& trials, std::size_t slices,
+                            std::vector<Chunk>& all) const {
+  const std::size_t length = slices * chunk_size();
+  for (std::size_t done = 0; done < trials.count; done += length)
+    all.push_back({index, {trials.first + done, std::min(length, trials.count - done), trials.phase}});
 }
 
 std::vector<Integrands::Chunk> Integrands::chunks(const std::vector<Integrand::Trials>& trials) const {
   std::vector<Chunk> all;
+  for (std::size_t index = 0; index < size(); ++index) add_chunks(index, trials[index], 1, all);
+  return all;
+}
+
+std::vector<Integrands::Chunk> Integrands::trial_chunks(const std::vector<Integrand::Trials>& trials) const {
+  std::vector<Chunk> all;
   for (std::size_t index = 0; index < size(); ++index) {
-    const auto& [first, count, phase] = trials[index];
-    for (std::size_t done = 0; done < count; done += chunk_size())
-      all.push_back({index, {first + done, std::min(chunk_size(), count - done), phase}});
+    const double slices = std::clamp(0.4 / integrands_[index].sampling().sieve.survival, 1.0, 128.0);
+    add_chunks(index, trials[index], static_cast<std::size_t>(slices), all);
   }
   return all;
 }
@@ -164,21 +179,16 @@ Workspace& Integrands::workspace() {
   return *own;
 }
 
-Workspace& Integrands::evaluate(const Chunk& chunk, double factor) {
-  Workspace& own = workspace();
-  const Integrand& integrand = integrands_[chunk.integrand];
-  const std::size_t count = chunk.trials.count;
-  integrand.evaluate(own, chunk.trials, factor);
-  own.weights.download(own.queue, count);
-
+void Integrands::check_weights(std::size_t index, Workspace& own, std::size_t count) const {
+  const Integrand& integrand = integrands_[index];
   const std::span weights = own.weights.column(Workspace::weight).first(count);
   const auto bad = static_cast<std::size_t>(
       std::ranges::find_if(weights, [](double w) { return !std::isfinite(w); }) - weights.begin());
-  if (bad == count) return own;
+  if (bad == count) return;
   own.trials.download(own.queue, count);
   own.points.download(own.queue, count);
   if (const auto pole = static_cast<int>(own.trials.column(Workspace::singular_pole)[bad]); pole > 0) {
-    refuse_divergence(chunk.integrand, integrand.channels().poles[pole - 1]);
+    refuse_divergence(index, integrand.channels().poles[pole - 1]);
   }
   std::vector<double> momenta(4 * integrand.recursion().legs.size());
   for (int column = 0; column < std::ssize(momenta); ++column)

@@ -28,8 +28,10 @@ class Integrands {
   Integrands(const Integrands&) = delete;
   Integrands& operator=(const Integrands&) = delete;
 
-  /// Chooses the back end. It must precede any trial.
-  void compile(std::string_view device);
+  /// The back end for a value of `--device`.
+  [[nodiscard]] backend::Target choose_target(std::string_view device) const;
+  /// It must precede any trial.
+  void compile(backend::Target target);
 
   [[nodiscard]] const RunSetup& setup() const { return setup_; }
   [[nodiscard]] std::size_t size() const { return integrands_.size(); }
@@ -39,12 +41,13 @@ class Integrands {
   [[nodiscard]] std::size_t chunk_size() const;
   /// Cuts a range of trials of each integrand into chunks.
   [[nodiscard]] std::vector<Chunk> chunks(const std::vector<Integrand::Trials>& trials) const;
+  /// The same, but an integrand with a sieve gets longer chunks, whose survivors fill the lanes.
+  [[nodiscard]] std::vector<Chunk> trial_chunks(const std::vector<Integrand::Trials>& trials) const;
   /// The calling thread's.
   Workspace& workspace();
 
-  /// Evaluates a chunk and returns the calling thread's workspace, with the weights on the host.
-  /// Throws if one of them is NaN or infinite.
-  Workspace& evaluate(const Chunk& chunk, double factor);
+  /// Throws if one of the weights that an integrand has just given is NaN or infinite.
+  void check_weights(std::size_t index, Workspace& own, std::size_t count) const;
   /// Throws InputError, naming the pole and the cuts that would screen it.
   [[noreturn]] void refuse_divergence(std::size_t integrand, const Pole& pole) const;
 
@@ -52,6 +55,8 @@ class Integrands {
   void add_group(const process::Group& group, const std::set<std::pair<int, int>>& incoming_pairs);
 
   void prepare_densities();
+  void add_chunks(std::size_t index, const Integrand::Trials& trials, std::size_t slices,
+                  std::vector<Chunk>& all) const;
 
   RunSetup setup_;
   std::string process_;

@@ -1,10 +1,35 @@
 #include "generator/pole_weights.hpp"
 
+#include <algorithm>
+
 #include "kinematics/observables.hpp"
 
 namespace ampforge::generator {
 
+namespace {
+
 using graph::Real;
+
+/// The sum over channels of their weights times the products of their `factors` from place `depth` on.
+/// They are sorted by their poles and agree before that place, so each common start is factored out. Equal
+/// remainders then trace to the same nodes, which keeps thousands of channels small.
+Real sum_of_products(std::span<const Channels::Weighted> channels,  // NOLINT(misc-no-recursion)
+                     std::size_t depth, std::span<const Real> factors) {
+  Real sum;
+  for (std::size_t end = channels.size(); end > 0;) {
+    const Channels::Weighted& last = channels[end - 1];
+    if (last.poles.size() == depth) return sum + last.weight;
+    const int pole = last.poles[depth];
+    std::size_t start = end - 1;
+    while (start > 0 && channels[start - 1].poles.size() > depth && channels[start - 1].poles[depth] == pole)
+      --start;
+    sum += factors[pole] * sum_of_products(channels.subspan(start, end - start), depth + 1, factors);
+    end = start;
+  }
+  return sum;
+}
+
+}  // namespace
 
 PoleWeights::PoleWeights(const Channels& channels, const Kinematics& point)
     : channels_(channels), shat_(square(point.energy)) {
@@ -12,30 +37,27 @@ PoleWeights::PoleWeights(const Channels& channels, const Kinematics& point)
   for (const Pole& pole : channels.poles) {
     const kinematics::FourVector sum = summed(std::span(point.momenta).subspan(incoming), pole.finals);
     const Real offset = mass_squared(pole.t_channel ? sum - point.momenta[0] : sum) - pole.mass * pole.mass;
-    vetoed_.push_back(pole.veto > 0 ? abs(sqrt(mass_squared(sum)) - pole.mass) < pole.veto : false);
     distances_.push_back(pole.width == 0 ? abs(offset)
                                          : sqrt(square(offset) + square(Real{pole.mass * pole.width})));
+    const graph::Mask vetoed = pole.veto > 0 ? abs(sqrt(mass_squared(sum)) - pole.mass) < pole.veto : false;
+    // A vetoed propagator keeps a little, for the points at which every diagram has one.
+    const Real ratio = shat_ / max(distances_.back(), 1e-20 * shat_);
+    factors_.push_back(select(vetoed, 1e-6, square(ratio)));
   }
+  std::vector<Channels::Weighted> sorted = channels.pole_sets;
+  std::ranges::sort(sorted, {}, &Channels::Weighted::poles);
+  sum_ = sum_of_products(sorted, 0, factors_);
 }
 
 Real PoleWeights::share(const Real& channel) const {
-  std::vector<Real> factors;
-  // A vetoed propagator keeps a little, for the points at which every diagram has one.
-  for (std::size_t i = 0; i < distances_.size(); ++i)
-    factors.push_back(select(vetoed_[i], 1e-6, square(shat_ / max(distances_[i], 1e-20 * shat_))));
-  const auto product = [&](const std::vector<int>& poles) {
-    Real value = 1;
-    for (const int pole : poles) value *= factors[pole];
-    return value;
-  };
-  Real sum;
-  for (const auto& [poles, weight] : channels_.pole_sets) sum += weight * product(poles);
   Real own;
   for (int i = 0; i < std::ssize(channels_.sampled); ++i) {
     const Channel& sampled = channels_.sampled[i];
-    own = select(equal(channel, i), sampled.copies * sampled.weight * product(sampled.poles), own);
+    Real product = sampled.copies * sampled.weight;
+    for (const int pole : sampled.poles) product *= factors_[pole];
+    own = select(equal(channel, i), product, own);
   }
-  return own / sum;
+  return own / sum_;
 }
 
 Real PoleWeights::singular_pole(const graph::Mask& below_grid, double lowest_scale) const {

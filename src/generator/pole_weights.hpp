@@ -14,6 +14,9 @@ class PoleWeights {
   /// Source: F. Maltoni and T. Stelzer, hep-ph/0208156; O. Mattelaer and K. Ostrolenk, arXiv:2102.00773.
   [[nodiscard]] graph::Real share(const graph::Real& channel) const;
 
+  /// Of all channels' products, in units of shat.
+  [[nodiscard]] const graph::Real& sum() const { return sum_; }
+
   /// One plus the index of a pole that the point lies on, or 0. Only a divergent integral has much weight
   /// there. Below their grid, parton densities hide the divergence, so `lowest_scale` [GeV] is then near
   /// enough.
@@ -23,7 +26,8 @@ class PoleWeights {
   const Channels& channels_;
   graph::Real shat_;
   std::vector<graph::Real> distances_;  ///< |q^2 - M^2 + i M Gamma| [GeV^2]
-  std::vector<graph::Mask> vetoed_;
+  std::vector<graph::Real> factors_;
+  graph::Real sum_;
 };
 
 }  // namespace ampforge::generator

@@ -26,6 +26,8 @@ constexpr SettingRow run[] = {
      "Unless negative, particles with a width get a random c tau, which is written if above this many mm"},
     {"me_frame", &Settings::me_frame,
      "Helicities are those in the rest frame of these particles, counted from 1 after all decays", 1, 64},
+    {"gridpack", &Settings::gridpack,
+     "In a script, make a gridpack in place of events ([production.md](production.md))"},
     {"resonance_records", &Settings::resonance_records,
      "Ours: False leaves resonances out of the events, as Sherpa needs"},
 };
@@ -244,8 +246,7 @@ constexpr SettingRow refused[] = {
     {"mass_ion2", Refused{"-1"}, "ion beams"},
     {"boost_event", Refused{"False"}, "boosted events"},
     {"custom_fcts", Refused{""}, "Fortran hooks (`custom_cut` and `custom_scale` take their place)"},
-    {"gridpack", Refused{"False"}, "gridpacks"},
-    {"gridrun", Refused{"False"}, "gridpacks"},
+    {"gridrun", Refused{"False"}, "jobs within MadEvent's own gridpacks"},
     {"fixed_extra_scale", Refused{"False"}, extra_scale},
     {"mue_over_ref", Refused{"1"}, extra_scale},
 };

@@ -81,6 +81,8 @@ void read(std::string_view text, const SettingRow& row, Whole& value) {
 void read(std::string_view text, const SettingRow& row, std::string& value) {
   const bool keeps_case = row.name == "pdf_set" || row.name.starts_with("custom_");
   std::string word = keeps_case ? std::string(unquoted(text)) : lowercase(unquoted(text));
+  // MadGraph's biased runs ask for `bias`, which also makes the mean weight the cross section.
+  if (row.name == "event_norm" && word == "bias") word = "average";
   if (row.name == "event_norm" && word != "average" && word != "sum" && word != "unity") {
     throw InputError("'{}' is none of average, sum and unity", text);
   }

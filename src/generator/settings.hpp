@@ -22,6 +22,7 @@ struct Settings {
   double time_of_flight = -1;          ///< [mm]
   std::vector<int> me_frame{1, 2};
   bool resonance_records = true;
+  bool gridpack = false;
 
   bool use_syst = false;
   std::string systematics_program = "systematics";

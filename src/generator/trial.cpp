@@ -1,4 +1,4 @@
-// The first kernel of a trial: all that precedes the matrix element.
+// The kernel of a trial between its proposal and its matrix element.
 
 #include <bit>
 #include <cmath>
@@ -15,7 +15,7 @@ namespace {
 using graph::Real;
 using kinematics::FourVector;
 
-enum TrialBatch : std::uint8_t { trial_numbers, trial_points, trial_results };
+enum TrialBatch : std::uint8_t { trial_numbers, trial_points, trial_results, trial_proposals };
 
 /// Draws a member by the size of its parton densities. Returns it, and the sum of those sizes with its sign.
 std::pair<Real, Real> draw_member(const std::vector<Real>& luminosities, const Real& uniform) {
@@ -38,10 +38,11 @@ class Integrand::Tracer {
   explicit Tracer(const Integrand& integrand)
       : own_(integrand),
         setup_(integrand.setup_),
-        random_(to_integer(trace_.parameter(seed_high)) << 32 | to_integer(trace_.parameter(seed_low)),
-                to_integer(trace_.parameter(stream_number)),
-                to_integer(trace_.parameter(first_trial) + trace_.input(trial_numbers, 0))),
-        draw_(integrand.sampler_.draw(trace_.table(sampler_table), random_)),
+        random_(Proposal::random(trace_, 0)),
+        draw_(integrand.sampling_.grids.draw(trace_.table(sampler_table),
+                                             [this, column = int{Proposal::channel_choice}]() mutable {
+                                               return trace_.input(trial_proposals, column++);
+                                             })),
         point_(
             integrand.phase_space_.map(trace_.table(channel_table), draw_.channel, draw_.point, random_())) {}
 
@@ -66,8 +67,8 @@ class Integrand::Tracer {
     const std::array<Real, 2> density_scales = mixed(clustering ? clustering->density_scales() : scales.mu_f);
     const auto [member, luminosity] = draw_member(luminosities(density_scales), random_());
     const PoleWeights poles(own_.channels_, point_);
-    Real factor =
-        draw_.weight * point_.weight * poles.share(draw_.channel) * luminosity * narrow_width_factor() * bias;
+    Real factor = trace_.input(trial_proposals, Proposal::weight) * draw_.weight * point_.weight *
+                  poles.share(draw_.channel) * luminosity * narrow_width_factor() * bias;
     own_.weight_record().trace([this](int column, const Real& value) { result(column, value); }, bias,
                                point_.x, density_scales, clustering, setup_.pdf && setup_.settings.pdfwgt,
                                [this, own = member](const Real& line) { return ladder_slot(own, line); });
@@ -84,6 +85,8 @@ class Integrand::Tracer {
     result(Workspace::factor,
            select(point_.open & (passes | !equal(energies, energies)), select(faulty, NAN, factor), 0));
     result(Workspace::acceptance, random_());
+    result(Workspace::roulette, random_());
+    result(Workspace::pole_sum, poles.sum());
     result(Workspace::member, member);
     result(Workspace::shuffle, random_());
     result(Workspace::boost, point_.boost);

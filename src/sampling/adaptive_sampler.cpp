@@ -29,15 +29,21 @@ AdaptiveSampler::AdaptiveSampler(int channels, int dimensions)
   }
 }
 
-AdaptiveSampler::Draw AdaptiveSampler::draw(const graph::Table& table, RandomStream& random) const {
-  const int channels = static_cast<int>(channels_.size());
-  Draw draw{table.find(random(), channels)};
-  draw.weight = 1 / table.row(draw.channel, channels)[channels];
+bool AdaptiveSampler::restore(std::span<const double> table) {
+  if (table.size() != table_.size()) return false;
+  std::ranges::copy(table, table_.begin());
+  return true;
+}
+
+AdaptiveSampler::Draw AdaptiveSampler::draw(const graph::Table& table,
+                                            const std::function<Real()>& uniform) const {
+  Draw draw{channel(table, uniform())};
+  draw.weight = 1 / table.row(draw.channel, channels())[channels()];
   draw.cells.resize(cell_columns());
   draw.cells[0] = draw.channel;
   const Real first_grid = draw.channel * (dimensions_ * (bins + 1));
   for (int dimension = 0; dimension < dimensions_; ++dimension) {
-    const Real position = random() * bins;
+    const Real position = uniform() * bins;
     const Real bin = floor(position);
     const graph::Table::Row edges =
         table.row(bin, bins, 1, first_grid + static_cast<double>(edges_offset(dimension)));
@@ -49,12 +55,12 @@ AdaptiveSampler::Draw AdaptiveSampler::draw(const graph::Table& table, RandomStr
   return draw;
 }
 
-void AdaptiveSampler::record(std::span<const double> cells, double weight) {
+void AdaptiveSampler::record(std::span<const double> cells, double weight, double copies) {
   const auto index = static_cast<std::size_t>(cells[0]);
-  const double power = weight * weight * weight * weight;
+  const double power = copies * weight * weight * weight * weight;
   static_assert(moment == 4);
-  channels_[index].sum += std::abs(weight);
-  channels_[index].sum_of_squares += weight * weight;
+  channels_[index].sum += copies * std::abs(weight);
+  channels_[index].sum_of_squares += copies * copies * weight * weight;
   channels_[index].sum_of_powers += power;
   std::uint64_t packed = 0;
   for (int dimension = 0; dimension < dimensions_; ++dimension, packed /= bins) {
@@ -64,7 +70,7 @@ void AdaptiveSampler::record(std::span<const double> cells, double weight) {
   }
 }
 
-void AdaptiveSampler::adapt_grid(std::size_t grid, double effective_draws) {
+void AdaptiveSampler::adapt_grid(std::size_t grid, double effective_draws, double pace) {
   const double reach = std::clamp(draws_per_window * bins / effective_draws, 1.5, 1.0 * bins);
   const std::span<const double> seen = std::span(powers_).subspan(grid * bins, bins);
   const double mean = std::accumulate(seen.begin(), seen.end(), 0.0) / bins;
@@ -79,7 +85,7 @@ void AdaptiveSampler::adapt_grid(std::size_t grid, double effective_draws) {
       sum += share * seen[other];
       norm += share;
     }
-    cumulative[bin + 1] = cumulative[bin] + std::pow(sum / norm + least, 1.0 / moment);
+    cumulative[bin + 1] = cumulative[bin] + std::pow(sum / norm + least, pace / moment);
   }
 
   const std::span<double> edges = std::span(table_).subspan(edges_offset(grid), bins + 1);
@@ -92,7 +98,7 @@ void AdaptiveSampler::adapt_grid(std::size_t grid, double effective_draws) {
   }
 }
 
-double AdaptiveSampler::adapt(double trials) {
+double AdaptiveSampler::adapt(double trials, double pace, bool moves_grids) {
   const std::size_t count = channels_.size();
   const std::span<double> probabilities = std::span(table_).subspan(count, count);
   double total_powers = 0;
@@ -103,15 +109,18 @@ double AdaptiveSampler::adapt(double trials) {
   for (std::size_t index = 0; index < count; ++index) {
     const Channel& channel = channels_[index];
     const double draws = probabilities[index] * trials;
-    probabilities[index] *=
+    const double typical =
         std::pow((channel.sum_of_powers + credited_draws * total_powers / trials) / (draws + credited_draws),
                  1.0 / moment);
-    typical_weight += probabilities[index];
-    for (int dimension = 0; dimension < dimensions_ && channel.sum_of_powers > 0; ++dimension) {
-      adapt_grid(index * dimensions_ + dimension, channel.sum * channel.sum / channel.sum_of_squares);
+    typical_weight += probabilities[index] * typical;
+    probabilities[index] *= std::pow(typical, pace);
+    for (int dimension = 0; moves_grids && dimension < dimensions_ && channel.sum_of_powers > 0;
+         ++dimension) {
+      adapt_grid(index * dimensions_ + dimension, channel.sum * channel.sum / channel.sum_of_squares, pace);
     }
   }
-  for (double& probability : probabilities) probability /= typical_weight;
+  const double total = std::accumulate(probabilities.begin(), probabilities.end(), 0.0);
+  for (double& probability : probabilities) probability /= total;
   std::exclusive_scan(probabilities.begin(), probabilities.end(), table_.begin(), 0.0);
   std::ranges::fill(channels_, Channel{});
   std::ranges::fill(powers_, 0);

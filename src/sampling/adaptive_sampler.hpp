@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -23,14 +24,27 @@ class AdaptiveSampler {
 
   /// The state, for the table that `draw` reads.
   [[nodiscard]] std::span<const double> table() const { return table_; }
-  [[nodiscard]] Draw draw(const graph::Table& table, RandomStream& random) const;
+  /// Takes the `table` of another sampler of the same shape. False if it is none.
+  [[nodiscard]] bool restore(std::span<const double> table);
+  [[nodiscard]] int channels() const { return static_cast<int>(channels_.size()); }
+  [[nodiscard]] int dimensions() const { return dimensions_; }
+
+  /// `uniform` gives a number for the channel, and then one for each dimension.
+  [[nodiscard]] Draw draw(const graph::Table& table, const std::function<Real()>& uniform) const;
+  [[nodiscard]] Draw draw(const graph::Table& table, RandomStream& random) const {
+    return draw(table, [&random] { return random(); });
+  }
+  [[nodiscard]] Real channel(const graph::Table& table, const Real& uniform) const {
+    return table.find(uniform, channels());
+  }
   [[nodiscard]] int cell_columns() const { return 1 + (dimensions_ + bins_per_cell - 1) / bins_per_cell; }
 
-  /// Notes a draw from the present state whose weight is not zero.
-  void record(std::span<const double> cells, double weight);
+  /// Notes a draw from the present state whose weight is not zero. It stands for `copies` like it.
+  void record(std::span<const double> cells, double weight, double copies = 1);
   /// Moves the state towards equal weights, as far as the draws recorded out of `trials` support it, and
   /// forgets them. Returns the `typical_weight` that the new state should give.
-  double adapt(double trials);
+  /// A `pace` below 1 goes only part of the way, which averages the noise of several passes.
+  double adapt(double trials, double pace = 1, bool moves_grids = true);
 
   /// Weights are compared by this moment. Above 2, it cares more for the tail that limits unweighting.
   static constexpr int moment = 4;
@@ -46,7 +60,7 @@ class AdaptiveSampler {
   [[nodiscard]] std::size_t edges_offset(std::size_t grid) const {
     return 2 * channels_.size() + grid * (bins + 1);
   }
-  void adapt_grid(std::size_t grid, double effective_draws);
+  void adapt_grid(std::size_t grid, double effective_draws, double pace);
 
   int dimensions_;
   /// Each channel's cumulative probability, then each one's own, then the bin edges by channel and dimension.

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <cstdio>
 #include <functional>
-#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -33,6 +32,7 @@ class Unweighter {
 
   Unweighter(std::uint64_t events, double max_overweight_share);
 
+  [[nodiscard]] std::uint64_t events() const { return events_; }
   /// Trials whose level is not above this need not be added.
   [[nodiscard]] double floor() const;
   /// One round of trials, in random order. `sum_of_weights` covers the sizes of those below the floor too.
@@ -42,7 +42,11 @@ class Unweighter {
   [[nodiscard]] double effort_needed() const;
   /// The sample, if the candidates so far give one.
   [[nodiscard]] std::optional<Sample> sample() const;
-  /// Hands over its events in order, `batch` at a time, each weight in units of the common one.
+  /// The mean weight of a trial, over the weight above which lies at most the overweight share of their whole
+  /// sum, given the number of `trials` so far. That is stricter than a bound on the excess alone.
+  [[nodiscard]] double strict_efficiency(double trials) const;
+  /// Hands over its events in order, `batch` at a time, each weight in units of the common one. Their `level`
+  /// is the size that the weight had before it was raised to 1.
   void deliver(const Sample& sample, std::size_t batch,
                const std::function<void(std::span<const Candidate>)>& use) const;
 
@@ -56,12 +60,15 @@ class Unweighter {
 
   /// The lowest rung that leaves at most this share overweight, or else at most this many trials.
   [[nodiscard]] int lowest_rung(double share, std::uint64_t trials) const;
+  /// The highest rung above which there are enough events.
+  [[nodiscard]] std::optional<int> filled_rung() const;
 
   std::uint64_t events_;
   double max_share_;
   double sum_of_weights_ = 0;
-  int floor_rung_;
-  std::map<int, Rung, std::greater<>> rungs_;
+  int floor_rung_ = 0;
+  int top_rung_ = 0;
+  std::vector<Rung> rungs_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> spool_;
 };
 

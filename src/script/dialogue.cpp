@@ -73,7 +73,11 @@ class Dialogue {
   Cards finish() && {
     for (const auto& [name, request] : switched_on_) {
       if (name == "madspin") refuse_madspin(request);
-      if (name == "reweight") refuse_reweighting(request);
+    }
+    if (switched_on_.erase("reweight") == 0) {
+      cards_.reweight.reset();
+    } else if (!cards_.reweight) {
+      cards_.reweight = reweight_card_of(context_, folder_);
     }
     for (const auto& [name, request] : switched_on_) pass_over(request);
     const generator::Settings& settings = cards_.run.settings();
@@ -145,7 +149,8 @@ class Dialogue {
   void other_card(const std::string& card, const Command& command) {
     const std::string request = fmt::format("'{:.60}'", command.text);
     if (card.starts_with("madspin") || card == "spinmode") refuse_madspin(request);
-    if (card.starts_with("reweight")) refuse_reweighting(request);
+    if (card.starts_with("reweight"))
+      throw InputError("{} is not supported; write the reweight card to a file, and give its path", request);
     if (!belongs_to_later_program(card))
       throw InputError("{} is not supported; change a card with 'set'", request);
     pass_over(request);
@@ -244,7 +249,10 @@ class Dialogue {
         break;
       case CardKind::shower: pass_over(source); break;
       case CardKind::madspin: refuse_madspin(source);
-      case CardKind::reweight: refuse_reweighting(source);
+      case CardKind::reweight:
+        cards_.reweight = {std::move(text), source};
+        switched_on_["reweight"] = source;
+        break;
       case CardKind::fortran: refuse_fortran(source);
       case CardKind::unknown: throw InputError("{} is no run card, param card or banner", source);
     }
@@ -276,6 +284,13 @@ Cards answer_questions(Context& context, const Folder& folder, ProcessSetup& sto
   }
   context.plan.place = launch_place;
   return std::move(dialogue).finish();
+}
+
+NamedText reweight_card_of(Context& context, const Folder& folder) {
+  const std::filesystem::path path = folder.card("reweight_card");
+  if (!context.plan.has_file(path))
+    throw InputError("reweighting needs a card; give its path, or write {}", path.string());
+  return {context.plan.read(path), path.string()};
 }
 
 bool is_answer(const Command& command) {

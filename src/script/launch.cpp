@@ -77,7 +77,7 @@ Launch::Launch(Context& context, const Command& command) {
     } else if (is_one_of(word, {"-M", "--madspin"})) {
       refuse_madspin(word);
     } else if (is_one_of(word, {"-R", "--reweight"})) {
-      refuse_reweighting(word);
+      reweights = true;
     } else if (is_one_of(option, {"-s", "--laststep"})) {
       if (!is_one_of(value(), {"parton", "auto"})) context.warn(no_shower);
     } else if (!is_one_of(word, {"-m", "--multicore", "-c", "--cluster", "-p", "--parton", "-nojpeg"}) &&
@@ -95,6 +95,8 @@ void plan_launch(Context& context, Folder folder, const Launch& launch, ProcessS
   Commands no_answers;
   Cards cards = answer_questions(context, folder, stored, setup, launch.asks_nothing ? no_answers : script);
 
+  if (launch.reweights && !cards.reweight) cards.reweight = reweight_card_of(context, folder);
+
   const Scan scan(cards.param);
   if (scan.entries.empty()) context.print(fill_widths(cards.param));
   generator::RunRequest request = context.host.request;
@@ -105,9 +107,10 @@ void plan_launch(Context& context, Folder folder, const Launch& launch, ProcessS
       fmt::format("{}", static_cast<double>(request.settings.nevents) * static_cast<double>(launch.samples)),
       plan.place, request.settings);
   request.zerowidth_tchannel = stored.options().physics.zerowidth_tchannel;
-  request.header = {{"MG5ProcCard", plan.read(folder.card("proc_card_mg5")), true}};
+  request.header = {{std::string(generator::proc_card_block), plan.read(folder.card("proc_card_mg5")), true}};
   const auto runs = std::make_shared<Runs>(
       Runs{folder.events(), run_tag(request.settings), request, cards.param, scan, setup.options().nb_core});
+  runs->reweight_card = cards.reweight;
   runs->check();
 
   std::string name = launch.run_name.empty() ? folder.next_run() : launch.run_name;
@@ -115,6 +118,7 @@ void plan_launch(Context& context, Folder folder, const Launch& launch, ProcessS
   for (std::size_t point = 0; point < scan.points; ++point, name = next_scan_run(name)) {
     runs->points.push_back({name, folder.take_seed(point == 0 ? request.settings.iseed : 0)});
     keep_earlier(context, folder.events() / name);
+    if (request.settings.gridpack) keep_earlier(context, runs->gridpack(point));
     // A later launch may name this run's banner for its cards.
     plan.expect(runs->banner(point), point != 0
                                          ? ""
@@ -128,6 +132,16 @@ void plan_launch(Context& context, Folder folder, const Launch& launch, ProcessS
   save_cards(context, folder, stored.model().card, std::move(cards));
   folder.save_seed();
   plan.add([runs, &host = context.host] { runs->carry_out(host); });
+}
+
+void plan_reweighting(Context& context, const Folder& folder, const Command& command) {
+  const std::vector<std::string> words = command.words();
+  const std::filesystem::path run = folder.events() / (words.size() > 1 ? words[1] : "");
+  if (words.size() < 2 || !context.plan.has(run))
+    throw InputError("write 'reweight RUN', with a run in {}", folder.events().string());
+  context.plan.add([run, card = reweight_card_of(context, folder), &host = context.host] {
+    reweight_in_place(run / event_file_name, card, host);
+  });
 }
 
 void plan_results(Context& context, const Folder& folder, const Command& command) {

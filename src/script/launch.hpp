@@ -9,6 +9,7 @@ namespace ampforge::script {
 struct Launch {
   std::vector<std::string> arguments;  ///< Those that are no options.
   std::string run_name;                ///< Empty for the next number.
+  bool reweights = false;
   bool asks_nothing = false;
   bool opens_shell = false;
   std::int64_t samples = 1;  ///< The file gets this many times `nevents`.
@@ -24,5 +25,8 @@ void plan_launch(Context& context, Folder folder, const Launch& launch, ProcessS
 /// MadEvent's `print_results [RUN] [--path=FILE] [--mode=w|a]`: a line for each run that the folder holds by
 /// then.
 void plan_results(Context& context, const Folder& folder, const Command& command);
+
+/// `reweight RUN`, with the folder's reweight card.
+void plan_reweighting(Context& context, const Folder& folder, const Command& command);
 
 }  // namespace ampforge::script

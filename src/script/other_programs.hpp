@@ -19,13 +19,6 @@ constexpr std::string_view no_shower =
       request);
 }
 
-[[noreturn]] inline void refuse_reweighting(std::string_view request) {
-  throw InputError(
-      "{} asks for reweighting, which ampforge does not do; generate each hypothesis, as with "
-      "'set mt scan:[170, 175]'",
-      request);
-}
-
 [[noreturn]] inline void refuse_fortran(std::string_view file) {
   throw InputError(
       "{} may hold Fortran of your own, which ampforge does not compile; move it away, and give your cuts "

@@ -41,9 +41,15 @@ std::pair<std::string, std::string> name_and_value(std::string_view text) {
 }
 
 ProcessSetup ProcessSetup::from_card(Context& context, const std::filesystem::path& proc_card) {
+  return from_commands(context, split_commands(context.plan.read(proc_card), proc_card.string()),
+                       proc_card.string());
+}
+
+ProcessSetup ProcessSetup::from_commands(Context& context, const Commands& commands,
+                                         std::string_view source) {
   ProcessSetup setup(context);
   setup.is_replay_ = true;
-  for (const Command& command : split_commands(context.plan.read(proc_card), proc_card.string())) {
+  for (const Command& command : commands) {
     at_place(command.place, [&] {
       if (setup.accept(command) || is_one_of(command.keyword(), {"output", "display", "check", "help",
                                                                  "history", "open", "save", "convert"}))
@@ -54,7 +60,7 @@ ProcessSetup ProcessSetup::from_card(Context& context, const std::filesystem::pa
           command.text);
     });
   }
-  if (!setup.has_processes()) throw InputError("{} generates no process", proc_card.string());
+  if (!setup.has_processes()) throw InputError("{} generates no process", source);
   return setup;
 }
 

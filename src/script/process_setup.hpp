@@ -18,6 +18,8 @@ class ProcessSetup {
   /// That of a folder's proc card.
   static ProcessSetup from_card(Context& context, const std::filesystem::path& proc_card);
 
+  static ProcessSetup from_commands(Context& context, const Commands& commands, std::string_view source);
+
   /// Takes `import model`, `define`, `generate`, `add process` and `set OPTION`. False for any other command.
   bool accept(const Command& command);
 

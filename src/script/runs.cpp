@@ -7,6 +7,7 @@
 
 #include "core/text.hpp"
 #include "io/lhe_format.hpp"
+#include "script/gridpack.hpp"
 #include "script/parameters.hpp"
 
 namespace ampforge::script {
@@ -27,7 +28,13 @@ void run_point(const Runs& runs, std::size_t point, const model::Model& model, c
   const std::filesystem::path folder = runs.events / record.name;
   generator::RunRequest request = runs.request;
   request.settings.iseed = runs.points[point].seed;
-  request.output = folder / "unweighted_events.lhe.gz";
+  request.makes_gridpack = request.settings.gridpack;
+  request.output = folder / (request.makes_gridpack ? "process.gridpack" : event_file_name);
+  if (request.makes_gridpack) {
+    request.settings.nevents = std::max(request.settings.nevents, generator::usual_gridpack_events);
+  } else {
+    request.report = folder / "report.html";
+  }
   if (exists(*request.output))
     throw RunError("{} has appeared since the script began", request.output->string());
   create_directories(folder);
@@ -38,19 +45,25 @@ void run_point(const Runs& runs, std::size_t point, const model::Model& model, c
     std::filesystem::remove(folder, unless_empty);
     throw;
   }
-  record.events = *request.output;
+  record.events = request.makes_gridpack ? runs.gridpack(point) : *request.output;
+  if (request.makes_gridpack) write_gridpack_archive(*request.output, record.events);
   const generator::RunResult& result = record.result;
   write_file(runs.banner(point),
              fmt::format("<LesHouchesEvents version=\"3.0\">\n<header>\n{}</header>\n</LesHouchesEvents>\n",
                          io::format_header(result.header)));
   write_file(folder / result_file, fmt::format("{}{} {} {:.8g} {:.4g} {}\n", result_heading, record.name,
                                                runs.tag, result.value, result.error, result.events));
+  if (runs.reweight_card) reweight_in_place(record.events, *runs.reweight_card, host);
 }
 
 }  // namespace
 
 std::filesystem::path Runs::banner(std::size_t point) const {
   return events / points[point].name / fmt::format("{}_{}_banner.txt", points[point].name, tag);
+}
+
+std::filesystem::path Runs::gridpack(std::size_t point) const {
+  return events.parent_path() / (points[point].name + "_gridpack.tar.gz");
 }
 
 std::filesystem::path Runs::table() const {
@@ -61,6 +74,14 @@ void Runs::check() const {
   for (const ScannedEntry& entry : scan.entries) {
     model::ParamCard trial = card;
     trial.set(entry.key, std::ranges::min(entry.values));
+  }
+  if (reweight_card) {
+    if (request.settings.gridpack)
+      throw InputError(
+          "a gridpack does not reweight; switch that off, and give its jobs' events to `ampforge reweight`");
+    std::vector<io::HeaderBlock> header = request.header;
+    header.push_back({"slha", card_at(*this, 0).text()});
+    static_cast<void>(read_reweight_card(*reweight_card, {io::format_header(header), "the run"}));
   }
   try {
     check_run(widths::load_model(card_at(*this, 0)), request);
@@ -107,6 +128,14 @@ void Runs::carry_out(const Host& host) const {
     write_file(table(), text);
   }
   host.print(fmt::format("{}Table in {}\n", text, table().string()));
+}
+
+void reweight_in_place(const std::filesystem::path& events, const NamedText& card, const Host& host) {
+  io::LheReader input(events);
+  const generator::ReweightResult result =
+      reweight(input, events, read_reweight_card(card, {input.head(), events}), events,
+               [](std::string_view, double) {});
+  host.print(fmt::format("Weights in {}:\n{}", events.string(), describe(result)));
 }
 
 std::string stored_results(const std::filesystem::path& events, const std::string& only) {

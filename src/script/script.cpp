@@ -90,7 +90,7 @@ class Interpreter {
     } else if (verb == "decay_events") {
       refuse_madspin("'decay_events'");
     } else if (verb == "reweight") {
-      refuse_reweighting("'reweight'");
+      plan_reweighting(context_, Folder(context_, folder_), command);
     } else if (is_one_of(verb, {"exit", "quit"})) {
       in_madevent_ = false;
     } else {

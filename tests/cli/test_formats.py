@@ -116,9 +116,9 @@ def test_the_bytes_do_not_depend_on_the_threads(write, name):
 def test_a_full_disk_leaves_no_file(tmp_path, name, threads):
     def limit_files():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (17_500_000, 17_500_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (5_000_000, 5_000_000))
 
-    command = [PROGRAM, "generate", "e+ e- > mu+ mu-", "-n", "70000", "--threads", threads, "-o", name]
+    command = [PROGRAM, "generate", "e+ e- > mu+ mu-", "-n", "20000", "--threads", threads, "-o", name]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, preexec_fn=limit_files)
     assert result.returncode == 1
     assert f"cannot write {name}: File too large" in result.stderr

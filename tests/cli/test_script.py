@@ -230,7 +230,7 @@ def test_defaults_follow_the_process(tmp_path, lines, expected, printed):
         ("set param_card mas 6 170", "did you mean 'mass'"),
         ("set ptj twenty", "no number"),
         ("set lhc", "one number"),
-        ("set gridpack True", "gridpack"),
+        ("set gridrun True", "gridpack"),
         ("set mt scan:[1,", "in the scan"),
         ("set ebeam scan:[1, 2]", "repeat 'launch'"),
         ("set complex_mass_scheme True", "before 'generate'"),

@@ -84,7 +84,7 @@ TEST(RunCard, FaultsNameLineAndCause) {
 
 TEST(Settings, RefusesPhysicsThatIsNotImplemented) {
   for (const char* line :
-       {"82 = nb_proton1", "80 = polbeam1", "True = gridpack", "cuts.f = custom_fcts", "cteq6l1 = pdlabel",
+       {"82 = nb_proton1", "80 = polbeam1", "True = gridrun", "cuts.f = custom_fcts", "cteq6l1 = pdlabel",
         "none = pdlabel2", "nn23lo1 = pdlabel2", "0 = dynamical_scale_choice"}) {
     EXPECT_THAT(card_error(line), AllOf(HasSubstr("card:1"), HasSubstr("set "))) << line;
   }
@@ -92,8 +92,8 @@ TEST(Settings, RefusesPhysicsThatIsNotImplemented) {
 
 TEST(Settings, ALaterSettingLiftsARefusal) {
   Settings settings =
-      from_card("T = gridpack\ncteq6l1 = pdlabel\n0 = dynamical_scale_choice\nTrue = use_syst");
-  for (const char* assignment : {"gridpack=F", "pdlabel = LHAPDF", "dynamical_scale_choice=3"}) {
+      from_card("T = gridrun\ncteq6l1 = pdlabel\n0 = dynamical_scale_choice\nTrue = use_syst");
+  for (const char* assignment : {"gridrun=F", "pdlabel = LHAPDF", "dynamical_scale_choice=3"}) {
     apply_setting(assignment, settings);
   }
   EXPECT_TRUE(check_settings(settings).empty());
