@@ -13,10 +13,10 @@ std::vector<Line> daughters_of(const process::Recursion& recursion, std::span<co
                                process::Subset legs) {
   std::vector<Line> daughters;
   process::Subset left = legs;
-  for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
-    if (line->legs == legs || (line->legs & ~left) != 0) continue;
-    daughters.push_back(*line);
-    left ^= line->legs;
+  for (std::size_t i = lines.size(); i-- > 0;) {
+    if (lines[i].legs == legs || (lines[i].legs & ~left) != 0) continue;
+    daughters.push_back(lines[i]);
+    left ^= lines[i].legs;
   }
   for (; left != 0; left &= left - 1)
     daughters.push_back({left & -left, recursion.legs[std::countr_zero(left)].particle});

@@ -219,10 +219,10 @@ class FormulaCompiler::Compilation {
       y = apply("/", {apply("re", {apply("log", {apply("/", {g0, g})})}), beta});
     }
     int result = number(0);
-    for (auto row = series.coefficients.rbegin(); row != series.coefficients.rend(); ++row) {
+    for (std::size_t row = series.coefficients.size(); row-- > 0;) {
       int in_y = number(0);
-      for (auto term = row->rbegin(); term != row->rend(); ++term)
-        in_y = apply("+", {apply("*", {in_y, y}), constant(*term)});
+      for (std::size_t term = series.coefficients[row].size(); term-- > 0;)
+        in_y = apply("+", {apply("*", {in_y, y}), constant(series.coefficients[row][term])});
       result = apply("+", {apply("*", {result, x}), in_y});
     }
     return result;
