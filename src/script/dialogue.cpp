@@ -74,10 +74,10 @@ class Dialogue {
     for (const auto& [name, request] : switched_on_) {
       if (name == "madspin") refuse_madspin(request);
     }
-    if (switched_on_.erase("reweight") == 0) {
+    if (const auto request = switched_on_.extract("reweight"); request.empty()) {
       cards_.reweight.reset();
     } else if (!cards_.reweight) {
-      cards_.reweight = reweight_card_of(context_, folder_);
+      at_place(request.mapped(), [&] { cards_.reweight = reweight_card_of(context_, folder_); });
     }
     for (const auto& [name, request] : switched_on_) pass_over(request);
     const generator::Settings& settings = cards_.run.settings();
