@@ -35,6 +35,8 @@ def read_targets(build: Path) -> list[Target]:
         target.sources.append(source)
         words = shlex.split(entry["command"].replace("-isystem ", "-isystem"))
         flags = [word for word in words if word.startswith(("-I", "-isystem", "-D", "-std"))]
+        # nanobind defines a package's name, whose hyphen would be taken for an unguarded subtraction.
+        flags = [flag.replace("-backend", "_backend") if flag.startswith("-DNB_") else flag for flag in flags]
         target.flags += [flag for flag in flags if flag not in target.flags]
     return list(targets.values())
 

@@ -1,5 +1,7 @@
 #include "generator/report.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
