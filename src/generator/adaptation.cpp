@@ -84,7 +84,7 @@ class Adaptation {
         pass_trials_ *= 2.5;
         continue;
       }
-      const double budget = (has_flow_to_start() ? 0.05 : 0.25) * forecast_.cost();
+      const double budget = 0.25 * forecast_.cost();
       if ((passes_ >= fewest_passes && grid_trials_ * forecast_.trial_cost > budget) ||
           passes_ >= most_passes)
         return;
@@ -97,12 +97,14 @@ class Adaptation {
   void adapt_flows() {
     constexpr int most_rounds = 8;
     const double before = spent_;
+    const double budget = 0.5 * forecast_.cost();
+    // An outlier raises the forecast, and must not prolong the rounds.
+    const double longest_pass = std::clamp(0.04 * forecast_.trials, least_flow_trials(), most_trials());
     for (int round = 0; round < most_rounds; ++round) {
-      const double budget = 0.5 * forecast_.cost();
       if (round >= 2 && spent_ - before > budget && flow_use_ != FlowUse::always) break;
       team_.report("learning",
                    std::max((spent_ - before) / budget, static_cast<double>(round) / most_rounds));
-      pass_trials_ = std::clamp(0.04 * forecast_.trials, least_flow_trials(), most_trials());
+      pass_trials_ = std::clamp(0.04 * forecast_.trials, least_flow_trials(), longest_pass);
       pass();
       std::vector<Lesson> lessons = guide_lessons();
       add_flow_lessons(lessons);
@@ -140,16 +142,13 @@ class Adaptation {
     const Survey& survey = surveys_[index];
     Part& part = parts_[index];
     sampling::AdaptiveSampler& grids = integrands_[index].sampling().grids;
-    // A flow is about to learn of its outliers, so they need not take the other channels' trials.
-    const double largest = part.plain_grids ? 6 * part.typical_weight : INFINITY;
     std::map<int, double> on_poles;
     double sum = 0;
     survey.for_each_row([&](std::span<const double> row) {
       const double size = std::abs(row[Survey::weight]) * row[Survey::copies];
       sum += size;
       if (row[Survey::singular_pole] > 0) on_poles[static_cast<int>(row[Survey::singular_pole]) - 1] += size;
-      grids.record(row.subspan(Survey::cells), std::min(std::abs(row[Survey::weight]), largest),
-                   row[Survey::copies]);
+      grids.record(row.subspan(Survey::cells), row[Survey::weight], row[Survey::copies]);
     });
     for (const auto& [pole, size] : on_poles) {
       if (passes_ >= 3 && size > 1e-3 * sum)
@@ -296,19 +295,14 @@ class Adaptation {
     if (flow_use_ == FlowUse::never || integrands_[index].sampling().grids.dimensions() < 2 ||
         parts_[index].mean_size == 0)
       return false;
-    // No flow gets the typical weight below about 1.2 times the mean.
-    const double hope = parts_[index].typical_weight / parts_[index].mean_size / 1.2;
+    if (flow_use_ == FlowUse::always) return true;
+    // Flows have about halved the trials, and none gets the typical weight below 1.2 times the mean.
+    const double gain = std::min(2.0, parts_[index].typical_weight / parts_[index].mean_size / 1.2);
     const sampling::Flow flow = new_flow(index);
-    return flow_use_ == FlowUse::always ||
-           (flow_steps(index, flow) > 200 &&
-            hope * saveable_cost(index) > saveable_cost(index) + 0.5 * flow.products());
-  }
-
-  [[nodiscard]] bool has_flow_to_start() const {
-    for (std::size_t index = 0; index < parts_.size(); ++index) {
-      if (deserves_flow(index)) return true;
-    }
-    return false;
+    const double flow_cost = 0.7 * flow.products();
+    constexpr double margin = 1.3;  // For its training.
+    return flow_steps(index, flow) > 1000 &&
+           gain * saveable_cost(index) > margin * (saveable_cost(index) + flow_cost);
   }
 
   bool start_flows() {

@@ -76,7 +76,7 @@ void Learner::absorb_points(const Survey& survey) {
         row[Survey::copies]));
   });
   const std::size_t fresh = importance_.size() - known;
-  cap_importance(std::span(importance_).subspan(known), 300);
+  cap_importance(std::span(importance_).subspan(known), 20);
   forget_oldest(importance_, 1, fresh);
   forget_oldest(flow_examples_.channels, 1, fresh);
   forget_oldest(flow_examples_.points, dimensions, fresh);

@@ -17,7 +17,7 @@ constexpr int hidden_units = 32;
 constexpr double defence = 0.01;
 /// This share of the points stays where it was drawn. No weight then exceeds that of the grids alone by more
 /// than one over it, and the flow keeps seeing the corners that it has neglected.
-constexpr double unmoved_share = 0.1;
+constexpr double unmoved_share = 0.2;
 constexpr double logit_scale = 0.55;  // One over the logit's standard deviation.
 constexpr double logit_margin = 1e-4;
 
