@@ -15,8 +15,6 @@ namespace {
 
 using graph::Real;
 
-/// Beyond this, single diagrams cost far more than their sum, so none is drawn.
-constexpr double most_drawn_diagrams = 2'000;
 constexpr double most_vetoed_diagrams = 20'000;
 
 /// Adds all of a matrix element's tasks to a schedule, block of helicities by block.

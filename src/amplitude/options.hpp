@@ -17,6 +17,9 @@ enum class Precision : std::uint8_t { f64, mixed, f32 };
 [[nodiscard]] std::string_view name(Precision precision);
 [[nodiscard]] Precision parse_precision(std::string_view text);
 
+/// Beyond this, single diagrams cost far more than their sum, so none is drawn.
+constexpr double most_drawn_diagrams = 2'000;
+
 /// What a matrix-element kernel computes.
 struct Options {
   /// The incoming particles move along z, the first of two forwards and the second backwards.

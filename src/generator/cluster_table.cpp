@@ -6,8 +6,10 @@
 #include <map>
 #include <numeric>
 #include <set>
+#include <tuple>
 #include <utility>
 
+#include "amplitude/options.hpp"
 #include "core/error.hpp"
 #include "process/subprocesses.hpp"
 
@@ -186,12 +188,18 @@ class ClusterTableBuilder {
       for (const int tree : trees) {
         thresholds.push_back({channel + before / total});
         before += coupling_weight(channels_.graphs[tree]);
-        const std::vector<Resonant> resonances = resonant_lines(model_, recursion_, channels_.graphs[tree]);
-        guides.push_back({number_in(table_.resonance_lists, resonances), static_cast<double>(starts.size()),
-                          static_cast<double>(topologies_[tree]), variant_of(tree), 0});
         table_.tree_of_guide.push_back(tree);
-        add_starts(tree, resonances, guided_starts, starts);
       }
+    }
+    const std::set<int> sampled(table_.tree_of_guide.begin(), table_.tree_of_guide.end());
+    for (int tree = 0; table_.draws_by_square && tree < std::ssize(table_.trees); ++tree) {
+      if (!sampled.contains(tree)) table_.tree_of_guide.push_back(tree);
+    }
+    for (const int tree : table_.tree_of_guide) {
+      const std::vector<Resonant> resonances = resonant_lines(model_, recursion_, channels_.graphs[tree]);
+      guides.push_back({number_in(table_.resonance_lists, resonances), static_cast<double>(starts.size()),
+                        static_cast<double>(topologies_[tree]), variant_of(tree), 0});
+      add_starts(tree, resonances, guided_starts, starts);
     }
     table_.thresholds = append(thresholds);
     table_.starts = append(starts);
@@ -334,8 +342,16 @@ graph::Real ClusterTable::Rows::at(const ClusterTable& owner, const graph::Table
 ClusterTable::ClusterTable(const model::Model& model, const Settings& settings,
                            const process::Recursion& recursion, const Channels& channels,
                            std::span<const int> positions) {
+  const bool mixes_orders = std::ranges::any_of(channels.graphs, [&](const Graph& graph) {
+    return graph.strong_order != channels.graphs[0].strong_order;
+  });
+  // MadEvent's squares lack the helicities whose diagrams cancel. With four legs there are many such, as in
+  // q g > q Z, and propagators come closer.
+  const bool can_draw = settings.sde_strategy == 1 && recursion.legs.size() > 4 &&
+                        count_diagrams(recursion) <= amplitude::most_drawn_diagrams;
   const auto build = [&](bool guided_starts) {
     *this = ClusterTable();
+    draws_by_square = can_draw && (guided_starts || mixes_orders);
     for (const process::Leg& leg : recursion.legs) masses.push_back(model.mass(leg.particle));
     order.resize(positions.size());
     std::iota(order.begin(), order.end(), 0);
@@ -346,6 +362,28 @@ ClusterTable::ClusterTable(const model::Model& model, const Settings& settings,
     build(true);
     reclusters = true;
   }
+}
+
+std::vector<double> ClusterTable::guides_of(const model::Model& model, const Channels& channels,
+                                            const process::Recursion& recursion,
+                                            std::span<const process::Diagram> diagrams) const {
+  const auto without_flavours = [&](const Graph& graph) {
+    std::vector<std::tuple<Subset, int, int, int>> lines;
+    for (const Line& line : graph.lines) {
+      const model::Particle& particle = model.particles[line.particle];
+      lines.emplace_back(line.legs, particle.spin, std::abs(particle.colour), particle.mass);
+    }
+    return lines;
+  };
+  std::map<decltype(without_flavours(channels.graphs[0])), double> known;
+  for (double guide = 0; const int tree : tree_of_guide)
+    known.emplace(without_flavours(channels.graphs[tree]), guide++);
+  std::vector<double> found;
+  for (const process::Diagram& diagram : diagrams) {
+    const auto guide = known.find(without_flavours(Graph(model, recursion, diagram)));
+    found.push_back(guide == known.end() ? -1 : guide->second);
+  }
+  return found;
 }
 
 }  // namespace ampforge::generator

@@ -11,8 +11,8 @@ namespace ampforge::generator {
 ///
 /// A state is what is known after some merges: the clusters, and the diagrams that hold them all. Its row
 /// tells which pairs may merge next, and the state that follows. The last state gives an outcome, the
-/// `Reading` of that history. An event starts from its guide, one of the diagrams of its channel, which says
-/// what is on shell and which power of g_s the diagrams must have.
+/// `Reading` of that history. An event starts from its guide, a diagram that says what is on shell and
+/// which power of g_s the diagrams must have. It is one of its channel's, or with `draws_by_square` any.
 struct ClusterTable {
   /// Rows of equal length within `values`.
   struct Rows {
@@ -63,8 +63,15 @@ struct ClusterTable {
   ClusterTable(const model::Model& model, const Settings& settings, const process::Recursion& recursion,
                const Channels& channels, std::span<const int> positions);
 
+  /// The guide of each of `diagrams`, or -1. `recursion` is theirs, and may have other flavours.
+  [[nodiscard]] std::vector<double> guides_of(const model::Model& model, const Channels& channels,
+                                              const process::Recursion& recursion,
+                                              std::span<const process::Diagram> diagrams) const;
+
   std::vector<double> values;
-  Rows thresholds;  ///< By guide: its channel plus the probability of that channel's earlier guides.
+  /// By guide of a sampled channel, which come first: its channel plus the probability of that channel's
+  /// earlier guides.
+  Rows thresholds;
   Rows guides, starts, endings;
   std::vector<Level> levels;
   Rows outcomes, jet_births, emissions, rungs;  ///< All by outcome; the lists end in `no_vertex`.
@@ -74,6 +81,8 @@ struct ClusterTable {
   bool one_guide_each = true;
   /// Whether clustering freely can find another number of jets than the guide has.
   bool reclusters = false;
+  /// Whether the guide moves the scales so much that it must be drawn as in MadEvent, by its own square.
+  bool draws_by_square = false;
   std::vector<std::vector<Resonant>> resonance_lists;
   std::vector<process::Subset> ladder_lines;
   std::vector<std::vector<Line>> trees;  ///< The diagrams, with three lines at each vertex.

@@ -204,12 +204,15 @@ void Clustered::set_scale(const Real& name, const Real& scale) {
   for (Vertex& vertex : vertices) vertex.scale = select(equal(vertex.name, name), scale, vertex.scale);
 }
 
-Clustered cluster(const Settings& settings, const ClusterTable& layout, const graph::Table& table,
-                  std::span<const FourVector> momenta, const Real& channel, const Real& uniform) {
+Real guide_in_channel(const ClusterTable& layout, const graph::Table& table, const Real& channel,
+                      const Real& uniform) {
+  if (layout.one_guide_each) return channel;
   // The sum must stay below the next channel after rounding.
-  const Real guide = layout.one_guide_each ? channel
-                                           : table.find(channel + min(uniform, 1 - 1e-9),
-                                                        layout.thresholds.count, layout.thresholds.offset);
+  return table.find(channel + min(uniform, 1 - 1e-9), layout.thresholds.count, layout.thresholds.offset);
+}
+
+Clustered cluster(const Settings& settings, const ClusterTable& layout, const graph::Table& table,
+                  std::span<const FourVector> momenta, const Real& guide) {
   const Real row = start_row(settings, layout, table, momenta, guide);
   const auto from = [&](ClusterTable::Start start) {
     return Clusterer(settings, layout, table, momenta)

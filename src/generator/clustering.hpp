@@ -22,10 +22,14 @@ struct Clustered {
   void set_scale(const graph::Real& name, const graph::Real& scale);
 };
 
+/// One of the diagrams of a sampled channel, by their couplings.
+[[nodiscard]] graph::Real guide_in_channel(const ClusterTable& layout, const graph::Table& table,
+                                           const graph::Real& channel, const graph::Real& uniform);
+
 /// Merges the nearest pair that some diagram allows, until two beams and one cluster are left. `momenta` are
-/// those of all legs in their rest frame. `uniform` draws the guide among the diagrams of `channel`.
+/// those of all legs in their rest frame.
 [[nodiscard]] Clustered cluster(const Settings& settings, const ClusterTable& layout,
                                 const graph::Table& table, std::span<const kinematics::FourVector> momenta,
-                                const graph::Real& channel, const graph::Real& uniform);
+                                const graph::Real& guide);
 
 }  // namespace ampforge::generator

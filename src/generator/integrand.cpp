@@ -110,6 +110,11 @@ void Integrand::compile() {
                            members_[0].positions);
     cluster_values_.emplace(queue, cluster_table_->values);
     if (setup_.settings.ickkw > 0 && setup_.pdf) flavour_values_.emplace(queue, ladder_flavours());
+    if (cluster_table_->draws_by_square) {
+      compile_selection();
+      diagram_values_.emplace(
+          queue, cluster_table_->guides_of(setup_.model, channels_, recursion(), selection().diagrams));
+    }
   }
   const graph::Kernel trial = trace_trial();
   trial_program_ = backend::compile(trial, setup_.target);
@@ -120,6 +125,8 @@ void Integrand::compile() {
   // Look-ups and library functions make a trial's operations several times dearer than a matrix element's.
   costs_.phase_space = static_cast<double>(4 * trial.operations());
   costs_.matrix_element = static_cast<double>(summed_->source().kernel.operations());
+  if (diagram_values_)
+    costs_.matrix_element += costs_.phase_space + static_cast<double>(selection().kernel.operations());
   channel_values_.emplace(queue, phase_space_.table());
   publish_grids();
   publish_flow();
@@ -158,20 +165,29 @@ void Integrand::compile_features() {
   if (!feature_program_) feature_program_ = backend::compile(features_->kernel, setup_.target);
 }
 
-void Integrand::launch(Workspace& workspace, const backend::Batch& numbers, const Trials& trials) const {
+void Integrand::launch(Workspace& workspace, const backend::Batch& numbers, const Trials& trials,
+                       bool exact) const {
   const auto seed = static_cast<std::uint64_t>(setup_.settings.iseed);
-  const std::array<double, Proposal::parameters> values{
+  std::array<double, diagram_parameter + 1> values{
       static_cast<double>(seed & UINT32_MAX), static_cast<double>(seed >> 32U),
       static_cast<double>(stream(trials.phase)), static_cast<double>(trials.first)};
   const auto bound = [](const std::optional<backend::Batch>& table) { return table ? &*table : nullptr; };
   proposal_program_->launch(
       workspace.queue, trials.count,
       {{&numbers, &workspace.proposals}, {bound(sampler_values_), bound(flow_values_)}, values});
-  trial_program_->launch(workspace.queue, trials.count,
-                         {{&numbers, &workspace.points, &workspace.trials, &workspace.proposals},
-                          {bound(sampler_values_), bound(channel_values_), bound(setup_.pdf_values),
-                           bound(cluster_values_), bound(flavour_values_)},
-                          values});
+  const auto launch_trial = [&] {
+    trial_program_->launch(
+        workspace.queue, trials.count,
+        {{&numbers, &workspace.points, &workspace.trials, &workspace.proposals, &workspace.matrix_elements},
+         {bound(sampler_values_), bound(channel_values_), bound(setup_.pdf_values), bound(cluster_values_),
+          bound(flavour_values_), bound(diagram_values_)},
+         values});
+  };
+  launch_trial();
+  if (!exact || !diagram_values_) return;
+  selection_->launch(workspace.queue, trials.count, workspace.points, workspace.matrix_elements);
+  values[diagram_parameter] = 1;
+  launch_trial();
 }
 
 void Integrand::find_features(Workspace& workspace, std::size_t count) const {
@@ -180,7 +196,7 @@ void Integrand::find_features(Workspace& workspace, std::size_t count) const {
 }
 
 void Integrand::sift(Workspace& workspace, const Trials& trials) const {
-  launch(workspace, workspace.counting, trials);
+  launch(workspace, workspace.counting, trials, false);
   const Sieve& sieve = sampling_.sieve;
   if (!sieve.is_guided())
     return workspace.trials.download(workspace.queue, trials.count, Workspace::factor, 1);
@@ -193,7 +209,7 @@ void Integrand::sift(Workspace& workspace, const Trials& trials) const {
 
 void Integrand::evaluate(Workspace& workspace, const Trials& trials, bool chosen) const {
   if (chosen) workspace.chosen.upload(workspace.queue, trials.count);
-  launch(workspace, chosen ? workspace.chosen : workspace.counting, trials);
+  launch(workspace, chosen ? workspace.chosen : workspace.counting, trials, true);
   summed_->launch(workspace.queue, trials.count, workspace.points, workspace.matrix_elements);
   setup_.weight_program->launch(workspace.queue, trials.count,
                                 {{&workspace.trials, &workspace.matrix_elements, &workspace.weights}});
@@ -202,7 +218,7 @@ void Integrand::evaluate(Workspace& workspace, const Trials& trials, bool chosen
 
 void Integrand::regenerate(Workspace& workspace, std::size_t count, int phase) const {
   workspace.chosen.upload(workspace.queue, count);
-  launch(workspace, workspace.chosen, {0, count, phase});
+  launch(workspace, workspace.chosen, {0, count, phase}, true);
   selection_->launch(workspace.queue, count, workspace.points, workspace.matrix_elements);
   for (backend::Batch* batch : {&workspace.points, &workspace.trials, &workspace.matrix_elements})
     batch->download(workspace.queue, count);

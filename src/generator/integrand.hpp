@@ -123,15 +123,25 @@ class Integrand {
 
  private:
   class Tracer;
-  enum Table : std::uint8_t { sampler_table, channel_table, pdf_table, clustering_table, flavour_table };
+  enum Table : std::uint8_t {
+    sampler_table,
+    channel_table,
+    pdf_table,
+    clustering_table,
+    flavour_table,
+    diagram_table
+  };
+  /// 1 once the workspace's `matrix_elements` hold each trial's diagram.
+  static constexpr int diagram_parameter = Proposal::parameters;
 
   [[nodiscard]] graph::Kernel trace_trial() const;
   /// By member and ladder line, the place of that line's flavour in the PDF table.
   [[nodiscard]] std::vector<double> ladder_flavours() const;
   [[nodiscard]] amplitude::Options options() const;
 
-  /// Fills `points` and `trials`.
-  void launch(Workspace& workspace, const backend::Batch& numbers, const Trials& trials) const;
+  /// Fills `points` and `trials`. If the clustering needs a diagram drawn by its square, that takes a second
+  /// pass, without which the scales are only a guess.
+  void launch(Workspace& workspace, const backend::Batch& numbers, const Trials& trials, bool exact) const;
 
   const RunSetup& setup_;
   int index_;
@@ -148,7 +158,7 @@ class Integrand {
   std::optional<GuideFeatures> features_;
   Costs costs_;
   std::optional<backend::Batch> sampler_values_, flow_values_, channel_values_, cluster_values_,
-      flavour_values_;
+      flavour_values_, diagram_values_;
   std::shared_ptr<const backend::Program> proposal_program_, trial_program_, feature_program_, guide_program_;
   std::optional<CompiledMatrixElement> summed_, selection_;
 };

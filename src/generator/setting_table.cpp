@@ -77,6 +77,9 @@ constexpr SettingRow scales[] = {
     {"mix_beam_scales", &Settings::mix_beam_scales,
      "Ours: with clustering, give half of the partons each other's scale, as MadGraph 3.5.7 does and 3.7 "
      "does not"},
+    {"sde_strategy", &Settings::sde_strategy,
+     "The diagram that guides the clustering is drawn by 1 its square, 2 its propagators, which is faster", 1,
+     2},
     {"scalefact", &Settings::scalefact, "Factor on the scales that are not fixed", tiny, huge},
 };
 
@@ -258,7 +261,6 @@ constexpr SettingRow inert[] = {
     {"python_seed", Inert{}, bookkeeping},
     {"gseed", Inert{}, bookkeeping},
     {"nhel", Inert{}, integration},
-    {"sde_strategy", Inert{}, integration},
     {"mc_grouped_subproc", Inert{}, integration},
     {"job_strategy", Inert{}, integration},
     {"hard_survey", Inert{}, integration},

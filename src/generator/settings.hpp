@@ -42,6 +42,7 @@ struct Settings {
   int dynamical_scale_choice = 3;
   double scalefact = 1;
   bool mix_beam_scales = true;
+  int sde_strategy = 1;
   std::string custom_scale, custom_cut;  ///< Expressions, or empty.
 
   int ickkw = 0, ktscheme = 1, asrwgtflavor = 5;

@@ -15,7 +15,13 @@ namespace {
 using graph::Real;
 using kinematics::FourVector;
 
-enum TrialBatch : std::uint8_t { trial_numbers, trial_points, trial_results, trial_proposals };
+enum TrialBatch : std::uint8_t {
+  trial_numbers,
+  trial_points,
+  trial_results,
+  trial_proposals,
+  trial_diagrams
+};
 
 /// Draws a member by the size of its parton densities. Returns it, and the sum of those sizes with its sign.
 std::pair<Real, Real> draw_member(const std::vector<Real>& luminosities, const Real& uniform) {
@@ -59,9 +65,10 @@ class Integrand::Tracer {
     if (const std::optional<ClusterTable>& layout = own_.cluster_table_) {
       clustering.emplace(
           setup_.settings, own_.beams_, *layout, clusterings,
-          cluster(setup_.settings, *layout, clusterings, point_.momenta, draw_.channel, random_()), scales);
+          cluster(setup_.settings, *layout, clusterings, point_.momenta, clustering_guide(*layout)), scales);
       scales = clustering->scales();
-      passes &= clustering->passes();
+      // Until its diagram is drawn, the clustering must not close a trial.
+      passes &= layout->draws_by_square ? clustering->passes() | !has_diagram() : clustering->passes();
     }
 
     const std::array<Real, 2> density_scales = mixed(clustering ? clustering->density_scales() : scales.mu_f);
@@ -111,6 +118,17 @@ class Integrand::Tracer {
     for (const FourVector& p : momenta) {
       for (const Real& component : {p.e, p.x, p.y, p.z}) trace_.output(batch, first_column++, component);
     }
+  }
+
+  [[nodiscard]] graph::Mask has_diagram() { return trace_.parameter(diagram_parameter) > 0; }
+
+  [[nodiscard]] Real clustering_guide(const ClusterTable& layout) {
+    const Real own = guide_in_channel(layout, trace_.table(clustering_table), draw_.channel, random_());
+    if (!layout.draws_by_square) return own;
+    const Real drawn = trace_.table(diagram_table)
+                           .row(trace_.input(trial_diagrams, amplitude::Columns::diagram),
+                                static_cast<double>(own_.selection().diagrams.size()))[0];
+    return select(has_diagram() & (drawn >= 0), drawn, own);
   }
 
   /// The matrix element gets them in the frame of `me_frame`.

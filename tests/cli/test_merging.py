@@ -30,3 +30,9 @@ def showered_means(folder, settings):
 @pytest.mark.parametrize("events", [2000, pytest.param(20_000, marks=pytest.mark.slow)])
 def test_mlm_matches_madgraph_before_and_after_the_shower(tmp_path, events):
     assert outliers(showered_means(tmp_path, [f"nevents {events}"]), "ttbar_mlm.tsv") == {}
+
+
+@pytest.mark.slow
+def test_ckkwl_matches_madgraph_before_and_after_the_shower(tmp_path):
+    settings = ["nevents 3000", "ickkw 0", "xqcut 0", "ktdurham 30", "ptj 30"]
+    assert outliers(showered_means(tmp_path, settings), "ttbar_ckkwl.tsv") == {}

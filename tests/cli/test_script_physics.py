@@ -25,8 +25,31 @@ from script_runs import outliers, pull, succeed
             (1033.77, 0.947),
         ),
         ("generate p p > l+ l- $ z", "no_parton_cut; bwcutoff 4; mmll 60; ptl 15", (244.636, 0.431)),
+        ("generate p p > w+ j j", "use_syst False", (8796, 42)),
+        ("generate p p > h j j $$ w+ w- z QCD=0", "deltaeta 2; mmjj 300; ptj1min 50", (1.699, 0.011)),
+        ("generate p p > t t~ j", "lpp2 -1; ebeam 980; scalefact 2", (0.9907, 0.0048)),
+        (
+            "generate p p > a a j",
+            "ptgmin 25; r0gamma 0.3; epsgamma 0.5; xn 2; mmaa 80; dynamical_scale_choice 2",
+            (10.42, 0.076),
+        ),
+        (
+            "generate p p > w+{0} z{T}, w+ > e+ ve, z > mu+ mu-",
+            "me_frame [3, 4]; cut_decays True; ptl 20; dynamical_scale_choice 1",
+            (0.002772, 0.000014),
+        ),
     ],
-    ids=["five flavours", "cuts by code", "Cabibbo mixing", "off the Z peak"],
+    ids=[
+        "five flavours",
+        "cuts by code",
+        "Cabibbo mixing",
+        "off the Z peak",
+        "scales that depend on the diagram",
+        "tagging jets",
+        "antiprotons",
+        "isolated photons",
+        "polarised bosons",
+    ],
 )
 def test_cross_section(tmp_path, process, settings, expected):
     lines = "; set ".join(["launch", "iseed 1", "nevents 5000", *settings.split("; ")])

@@ -66,8 +66,9 @@ struct ClusteredProcess {
   /// densities.
   [[nodiscard]] std::vector<Real> scales(const graph::Table& table, const Point& point, const Real& channel,
                                          const Real& uniform) const {
-    const ClusterScales found(settings, beams, layout, table,
-                              cluster(settings, layout, table, point, channel, uniform), {});
+    const ClusterScales found(
+        settings, beams, layout, table,
+        cluster(settings, layout, table, point, guide_in_channel(layout, table, channel, uniform)), {});
     const auto& [mu_r, mu_f] = found.scales();
     const auto relative_to_one = [&](const Real& q2) {
       return select(equal(q2, square(found.scales().mu_r)), 1, sqrt(q2));
