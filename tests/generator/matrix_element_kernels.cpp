@@ -45,10 +45,10 @@ TEST_P(Kernels, AgreeWithTheInterpreterForAnyBatchSize) {
 }
 
 TEST(MatrixElement, MixedPrecisionRedoesOnlyTheUnstablePoints) {
-  const GivenProcess process("g g > g g");
+  const GivenProcess process("g g > b b~");
   constexpr int grazing = 21;
   std::vector<Point> points(37, process.points(1)[0]);
-  points[grazing][2] = process.on_shell(2, 3e-2, 4e-2, std::sqrt(600.0 * 600 - 25e-4));
+  points[grazing][2] = process.on_shell(2, 3e-2, 4e-2, std::sqrt(600.0 * 600 - 4.7 * 4.7 - 25e-4));
   points[grazing][3] = process.on_shell(3, -3e-2, -4e-2, -points[grazing][2].z);
   const Numbers exact = process(points);
   for (const backend::Target target : backend::available_targets()) {
