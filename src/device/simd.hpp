@@ -6,7 +6,7 @@ namespace ampforge::device {
 template <class Real, int width>
 struct Simd {
   using Vector [[gnu::vector_size(width * sizeof(Real))]] = Real;
-  /// The same in an array of Real, at any place.
+  /// The same in an array of Real, at any place. With g++, `auto` forgets that it may be unaligned.
   // A typedef, since clang drops the alignment of an alias.
   typedef Real InArray __attribute__((vector_size(width * sizeof(Real)), aligned(sizeof(Real))));
 };

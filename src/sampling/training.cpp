@@ -3,15 +3,14 @@
 #include <algorithm>
 #include <array>
 
+#include "device/simd.hpp"
 #include "sampling/network.hpp"
 
 namespace ampforge::sampling {
 namespace {
 
 template <int lanes>
-struct Floats {
-  using Vector [[gnu::vector_size(4 * lanes)]] = float;
-  using InArray [[gnu::vector_size(4 * lanes), gnu::aligned(4), gnu::may_alias]] = float;
+struct Floats : device::Simd<float, lanes> {
   static constexpr int count = lanes;
 };
 
@@ -59,10 +58,10 @@ template <class F, int height>
   typename F::Vector sums[height * across]{};  // NOLINT(modernize-avoid-c-arrays): kept in registers
   for (std::ptrdiff_t k = 0; k < p.depth; ++k) {
     const float* left = p.left.data + top * p.left.row_step + k * p.left.column_step;
-    const auto* right = reinterpret_cast<const InArray*>(p.right + k * p.columns + first);
+    const float* right = p.right + k * p.columns + first;
 #pragma GCC unroll 8
     for (int i = 0; i < height * across; ++i)
-      sums[i] += left[i / across * p.left.row_step] * right[i % across];
+      sums[i] += left[i / across * p.left.row_step] * reinterpret_cast<const InArray*>(right)[i % across];
   }
 #pragma GCC unroll 8
   for (int i = 0; i < height * across; ++i) {
@@ -86,11 +85,11 @@ void multiply(const Product& product) {
 void rectify(std::span<float> values, float* gains) {
   with_vectors([=]<class F>(F) __attribute__((always_inline)) {
     for (std::size_t i = 0; i < values.size(); i += F::count) {
-      auto* value = reinterpret_cast<typename F::InArray*>(&values[i]);
+      const typename F::Vector value = *reinterpret_cast<const typename F::InArray*>(&values[i]);
       const typename F::Vector zero{};
-      typename F::Vector gain = *value > zero ? *value : zero;
+      typename F::Vector gain = value > zero ? value : zero;
       gain = gain < zero + 1 ? gain : zero + 1;
-      *value = gain * (*value - 0.5F * gain);
+      *reinterpret_cast<typename F::InArray*>(&values[i]) = gain * (value - 0.5F * gain);
       *reinterpret_cast<typename F::InArray*>(gains + i) = gain;
     }
   });
@@ -114,13 +113,14 @@ void Optimiser::step(std::span<float> parameters, std::span<const float> gradien
     for (std::size_t i = 0; i < parameters.size(); i += F::count) {
       // The offset keeps the momentum of a unit that is never used from turning subnormal, which is slow.
       const typename F::Vector slope = *reinterpret_cast<const InArray*>(&gradient[i]) + 1e-30F;
-      auto* momentum = reinterpret_cast<InArray*>(&momentum_[i]);
-      auto* size = reinterpret_cast<InArray*>(&size_[i]);
-      *momentum += (1 - memory) * (slope - *momentum);
+      typename F::Vector momentum = *reinterpret_cast<const InArray*>(&momentum_[i]);
+      momentum += (1 - memory) * (slope - momentum);
       const typename F::Vector own = (slope > -slope ? slope : -slope) + 1e-12F;
-      const typename F::Vector faded = 0.99F * *size;
-      *size = own > faded ? own : faded;
-      *reinterpret_cast<InArray*>(&parameters[i]) -= pace * *momentum / *size;
+      const typename F::Vector faded = 0.99F * *reinterpret_cast<const InArray*>(&size_[i]);
+      const typename F::Vector size = own > faded ? own : faded;
+      *reinterpret_cast<InArray*>(&momentum_[i]) = momentum;
+      *reinterpret_cast<InArray*>(&size_[i]) = size;
+      *reinterpret_cast<InArray*>(&parameters[i]) -= pace * momentum / size;
     }
   });
 }
