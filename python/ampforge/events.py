@@ -141,7 +141,7 @@ class Run(Iterator[Events]):
         return Result(**self._native.summary())
 
     def close(self) -> None:
-        """An unfinished run leaves no file."""
+        """An unfinished run leaves no event file."""
         self._stop()
 
     def __enter__(self) -> "Run":

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "arrays.hpp"
-#include "core/error.hpp"
 #include "generator/run_card.hpp"
 #include "interop/editable_model.hpp"
 #include "run_thread.hpp"
@@ -108,8 +107,6 @@ void start_run(RunThread* self, const interop::EditableModel& source, const std:
   request.device = device;
   request.precision = amplitude::parse_precision(precision);
   if (!output.empty()) request.output = output;
-  if (!overwrite && request.output && exists(*request.output))
-    throw InputError("{} exists; pass overwrite=True to replace it", output);
   request.overwrite = overwrite;
   request.command = "the Python package";
   new (self) RunThread(model, std::move(request), threads, batch_size);

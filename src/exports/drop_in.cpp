@@ -31,7 +31,7 @@ std::filesystem::path engine_library() {
       if (exists(prefix / folder / file)) return prefix / folder / file;
     }
   }
-  throw RunError("a drop-in needs {}; build all of ampforge, as docs/madevent.md shows",
+  throw RunError("a drop-in needs {}; use a whole installation (docs/install.md)",
                  (prefix / "lib/libampforge.so").string());
 }
 

@@ -197,7 +197,7 @@ Files team_kernel_files(const interop::Evaluator& subprocess, const SourceReques
   const std::string shape =
       fmt::format(shape_header, fmt::arg("tabled", tabled), fmt::arg("threads", shared ? 128 : 256),
                   fmt::arg("events", shared ? std::min<std::size_t>(32, shared_events(kernel)) : 16),
-                  fmt::arg("shared", shared), fmt::arg("resident", tabled ? 512 : 256),
+                  fmt::arg("shared", shared), fmt::arg("resident", tabled && shared ? 512 : 256),
                   fmt::arg("slots", std::max(1U, (kernel.scratch_units + 3) / 4)),
                   fmt::arg("parameters", std::max<std::size_t>(1, source.parameters.size())));
   return {{"shape.hpp", shape},

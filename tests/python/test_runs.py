@@ -57,6 +57,15 @@ def test_batches_add_up_to_the_whole_run_and_to_its_file(tmp_path):
     assert (tmp_path / "a.lhe").read_text().count("<event>") == 2500
 
 
+def test_a_file_is_replaced_only_on_request(tmp_path):
+    (path := tmp_path / "a.lhe").write_text("mine")
+    with pytest.raises(ampforge.InputError, match="exists"):
+        ampforge.generate("e+ e- > mu+ mu-", 10, output=path)
+    assert path.read_text() == "mine"
+    ampforge.generate("e+ e- > mu+ mu-", 10, output=path, overwrite=True)
+    assert path.read_text().count("<event>") == 10
+
+
 def test_a_closed_run_leaves_no_file(tmp_path):
     with ampforge.Run("e+ e- > mu+ mu-", 300_000, output=tmp_path / "a.lhe", batch_size=10) as run:
         assert len(next(run)) == 10

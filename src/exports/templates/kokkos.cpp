@@ -8,6 +8,13 @@
 #define SHARED_SCRATCH 0
 #endif
 
+// With CUDA, an array at a fixed address saves registers over Kokkos's scratch space.
+#ifdef KOKKOS_ENABLE_CUDA
+#define STATIC_SCRATCH 1
+#else
+#define STATIC_SCRATCH 0
+#endif
+
 #define DEVICE KOKKOS_FORCEINLINE_FUNCTION
 #include "team.hpp"
 
@@ -34,13 +41,11 @@ struct Kernel {
   DEVICE void operator()(long long event) const { routine0(arguments, event, nullptr, nullptr); }
 #else
   DEVICE void operator()(const Teams::member_type& team) const {
-#if SHARED_SCRATCH
+#if SHARED_SCRATCH && STATIC_SCRATCH && defined(__CUDA_ARCH__)
+    __shared__ Slot scratch[team_slots];
+#elif SHARED_SCRATCH
     auto* const scratch =
         static_cast<Slot*>(team.team_shmem().get_shmem_aligned(team_slots * sizeof(Slot), alignof(Slot)));
-#ifdef __CUDA_ARCH__
-    // Kokkos hides which memory this is, and general loads are slower.
-    __builtin_assume(__isShared(scratch));
-#endif
 #else
     Slot* const scratch = all_scratch + static_cast<index_t>(team.league_rank()) * team_slots;
 #endif
@@ -83,7 +88,8 @@ void MatrixElement::evaluate(const Events& events) {
   const Range policy(0, static_cast<long long>(events.count));
 #else
   Teams policy(static_cast<int>(teams_for(events.count, state_->resident)), team_threads);
-  if (SHARED_SCRATCH) policy.set_scratch_size(0, Kokkos::PerTeam((team_slots + 1) * sizeof(Slot)));
+  if (SHARED_SCRATCH && !STATIC_SCRATCH)
+    policy.set_scratch_size(0, Kokkos::PerTeam((team_slots + 1) * sizeof(Slot)));
 #endif
   Kokkos::parallel_for("exported_process", Kokkos::Experimental::require(policy, as_argument),
                        Kernel{state_->tables.arguments(events), static_cast<Slot*>(state_->scratch.get())});
