@@ -2,7 +2,7 @@
 
 A whole command is 10,000 events with an empty cache; for MadEvent it includes writing and compiling the
 process. A sustained rate is that of a long run after its set-up; MadEvent's is its 10,000 events over the
-time of generate_events in a folder that is already compiled.
+time of a second launch in the same folder, which compiles part of it again.
 """
 
 import argparse
