@@ -88,8 +88,11 @@ class Reweighter {
     const std::size_t most =
         std::clamp<std::size_t>(2000 / task_.hypotheses.size(), 1, device::thread_count());
     std::vector<Lot> lots;
-    for (std::string text; lots.size() < most && !(text = input.next()).empty();)
+    while (lots.size() < most) {
+      std::string text = input.next();
+      if (text.empty()) break;
       lots.push_back({std::move(text)});
+    }
     device::parallel_for(lots.size(), [&](std::size_t i) { parse(lots[i]); });
     refuse_faults(lots);
     return lots;
